@@ -1,0 +1,57 @@
+/* A device that runs samples, or that a run came from. */
+#pragma once
+
+#include "model/base.h"
+
+typedef enum {
+  WPL_DEVICE_UNKNOWN = WPL_UNKNOWN,
+  WPL_DEVICE_CUDA,
+  WPL_DEVICE_CPU,
+  WPL_DEVICE_OTHER,
+} WplDeviceKind;
+
+extern const char *const wpl_device_kind_names[];
+
+/* Strings are owned and may be NULL; numbers may be WPL_UNKNOWN. */
+typedef struct {
+  WplDeviceKind kind;
+  char *name;
+  int64_t index;
+  char *uuid;
+  char *capability;
+  int64_t memory_bytes;
+  int64_t cache_bytes;
+  int64_t memory_peak_bytes_per_s;
+  char *link;                    /* "PCIe 5.0 x16" */
+  int64_t link_peak_bytes_per_s; /* in each direction */
+  int64_t max_threads_per_block;
+  char *driver_version;
+  char *runtime_version;
+} WplDevice;
+
+/* Makes everything unknown. */
+void wpl_device_init(WplDevice *device);
+void wpl_device_clear(WplDevice *device);
+
+/* Replaces what `to` holds. */
+void wpl_device_copy(WplDevice *to, const WplDevice *from);
+
+/* The name for people, which always says so for a CPU. Printable; the caller frees it. */
+char *wpl_device_title(const WplDevice *device);
+
+/* What --device takes to choose it: "cpu" or a number. The caller frees it. */
+char *wpl_device_selector(const WplDevice *device);
+
+/* The devices of one machine: the GPUs in CUDA's order, then the CPU. */
+typedef struct {
+  GArray *devices;     /* of WplDevice */
+  char *no_gpu_reason; /* the cause and the cure, when there is no GPU */
+} WplDeviceList;
+
+WplDeviceList *wpl_device_list_new(void);
+void wpl_device_list_free(WplDeviceList *list);
+
+/* Appends an unknown device for the caller to fill in. */
+WplDevice *wpl_device_list_add(WplDeviceList *list);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WplDeviceList, wpl_device_list_free)

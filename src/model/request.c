@@ -1,0 +1,54 @@
+#include "model/request.h"
+
+#include <math.h>
+
+const char *const wpl_mode_names[] = {"pageable", "pinned", "mapped", NULL};
+const char *const wpl_variant_names[] = {"simple", "tuned", NULL};
+
+const WplModeInfo wpl_modes[WPL_N_MODES] = {
+    [WPL_MODE_PAGEABLE] = {"Pageable",
+                           "Ordinary memory from malloc. The driver stages each copy through a "
+                           "pinned buffer.",
+                           "Ordinary memory from malloc, copied to a second set of buffers."},
+    [WPL_MODE_PINNED] = {"Pinned", "Locked in RAM, so the GPU copies it directly.",
+                         "On the CPU, pinned memory acts as pageable: there is no GPU to pin it "
+                         "for."},
+    [WPL_MODE_MAPPED] = {"Mapped",
+                         "Pinned and visible to the GPU, so a kernel uses it in place, with no "
+                         "copies.",
+                         "On the CPU, mapped memory is worked on in place."},
+};
+
+void wpl_request_init(WplRequest *request) {
+  *request = (WplRequest){.mode = WPL_MODE_UNKNOWN,
+                          .size = WPL_UNKNOWN,
+                          .block = WPL_UNKNOWN,
+                          .variant = WPL_VARIANT_UNKNOWN,
+                          .repeat = WPL_UNKNOWN,
+                          .seed = WPL_UNKNOWN,
+                          .timeout_s = NAN};
+}
+
+void wpl_request_clear(WplRequest *request) {
+  g_free(request->sample);
+  g_free(request->device);
+  wpl_request_init(request);
+}
+
+void wpl_request_copy(WplRequest *to, const WplRequest *from) {
+  wpl_request_clear(to);
+  *to = *from;
+  to->sample = g_strdup(from->sample);
+  to->device = g_strdup(from->device);
+}
+
+WplRequest *wpl_request_dup(const WplRequest *request) {
+  WplRequest *copy = g_new0(WplRequest, 1);
+  wpl_request_copy(copy, request);
+  return copy;
+}
+
+void wpl_request_free(void *request) {
+  wpl_request_clear(request);
+  g_free(request);
+}

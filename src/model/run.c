@@ -1,0 +1,95 @@
+#include "model/run.h"
+
+const char *const wpl_origin_names[] = {"live", "recording", "import", NULL};
+const char *const wpl_status_names[] = {"pass", "fail", "skip", "error", "unchecked", NULL};
+
+WplRun *wpl_run_new(const WplRequest *request) {
+  WplRun *run = g_atomic_rc_box_new0(WplRun);
+  run->origin = WPL_ORIGIN_IMPORT;
+  run->status = WPL_STATUS_UNCHECKED;
+  run->cause = WPL_CAUSE_NONE;
+  run->total_ns = run->timer_floor_ns = run->anchor_error_ns = run->hold_ns = WPL_UNKNOWN;
+  run->spread = WPL_SPREAD_UNKNOWN;
+  run->overhead = (WplOverhead){WPL_UNKNOWN, WPL_UNKNOWN, WPL_UNKNOWN, WPL_UNKNOWN};
+  wpl_request_init(&run->request);
+  wpl_device_init(&run->device);
+  wpl_check_init(&run->check);
+  wpl_spans_init(&run->spans);
+  if (request)
+    wpl_request_copy(&run->request, request);
+  return run;
+}
+
+WplRun *wpl_run_ref(WplRun *run) {
+  return g_atomic_rc_box_acquire(run);
+}
+
+static void run_clear(void *data) {
+  WplRun *run = data;
+  g_free(run->created);
+  g_free(run->no_gpu_reason);
+  g_free(run->message);
+  g_free(run->note);
+  g_free(run->output);
+  g_free(run->display);
+  g_free(run->timer);
+  wpl_request_clear(&run->request);
+  wpl_device_clear(&run->device);
+  wpl_check_clear(&run->check);
+  wpl_spans_clear(&run->spans);
+  for (size_t i = 0; i < WPL_N_GROUPINGS; i++)
+    g_clear_pointer(&run->lanes[i], g_ptr_array_unref);
+}
+
+void wpl_run_unref(void *run) {
+  g_atomic_rc_box_release_full(run, run_clear);
+}
+
+GPtrArray *wpl_runs_new(void) {
+  return g_ptr_array_new_with_free_func(wpl_run_unref);
+}
+
+void wpl_run_stamp(WplRun *run) {
+  g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+  run->origin = WPL_ORIGIN_LIVE;
+  g_free(run->created);
+  run->created = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
+}
+
+void wpl_run_set_error(WplRun *run, const GError *error) {
+  run->cause = error->domain == WPL_ERROR ? (WplCause)error->code : WPL_CAUSE_BROKE;
+  run->status = run->cause == WPL_CAUSE_BROKE ? WPL_STATUS_ERROR : WPL_STATUS_SKIP;
+  g_free(run->message);
+  run->message = g_strdup(error->message);
+}
+
+void wpl_run_finish(WplRun *run) {
+  wpl_spans_sort(&run->spans);
+  run->totals = wpl_totals_of(&run->spans);
+}
+
+const GPtrArray *wpl_run_lanes(WplRun *run, WplGrouping grouping) {
+  GPtrArray *lanes = g_atomic_pointer_get(&run->lanes[grouping]);
+  if (lanes)
+    return lanes;
+  lanes = wpl_lanes_new(&run->spans, grouping);
+  if (!g_atomic_pointer_compare_and_exchange(&run->lanes[grouping], NULL, lanes))
+    g_ptr_array_unref(lanes);
+  return g_atomic_pointer_get(&run->lanes[grouping]);
+}
+
+int64_t wpl_run_time_ns(const WplRun *run) {
+  if (run->total_ns >= 0)
+    return run->total_ns;
+  return run->spans.count > 0 ? run->totals.end_ns : WPL_UNKNOWN;
+}
+
+int64_t wpl_run_active_ns(const WplRun *run) {
+  const int64_t unheld_ns = run->totals.end_ns - MAX(run->hold_ns, 0);
+  return MAX(unheld_ns, run->totals.device_busy_ns);
+}
+
+double wpl_run_share(const WplRun *run, int64_t duration_ns) {
+  const int64_t active_ns = wpl_run_active_ns(run);
+  return active_ns > 0 ? MIN(1.0, (double)duration_ns / (double)active_ns) : 0.0;
+}

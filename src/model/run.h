@@ -1,0 +1,101 @@
+/* A run: the one model that every view reads, whether it was measured or opened. */
+#pragma once
+
+#include "model/check.h"
+#include "model/device.h"
+#include "model/lanes.h"
+#include "model/request.h"
+
+#define WPL_MAX_OUTPUT_BYTES 256
+
+typedef enum {
+  WPL_ORIGIN_LIVE,
+  WPL_ORIGIN_RECORDING,
+  WPL_ORIGIN_IMPORT,
+} WplOrigin;
+
+typedef enum {
+  WPL_STATUS_PASS,
+  WPL_STATUS_FAIL,
+  WPL_STATUS_SKIP,
+  WPL_STATUS_ERROR,
+  WPL_STATUS_UNCHECKED,
+  WPL_N_STATUSES,
+} WplStatus;
+
+extern const char *const wpl_origin_names[];
+extern const char *const wpl_status_names[];
+
+/* Time that a run took and that is no part of its total. */
+typedef struct {
+  int64_t context_ns; /* unknown when the context was there already */
+  int64_t allocation_ns;
+  int64_t filling_ns;
+  int64_t checking_ns;
+} WplOverhead;
+
+/* Strings are owned and may be NULL; numbers may be WPL_UNKNOWN. A finished run is not changed
+ * again, so threads may share it. */
+typedef struct {
+  WplOrigin origin;
+  char *created; /* ISO 8601 */
+  WplRequest request;
+  WplDevice device;
+  char *no_gpu_reason; /* why the CPU stood in */
+
+  WplStatus status;
+  WplCause cause; /* of a skip or an error */
+  char *message;
+  char *note;
+  char *output;
+  char *display; /* the output as people are shown it, where that differs */
+  WplCheck check;
+
+  int64_t total_ns;
+  WplSpread spread; /* of the total */
+  WplOverhead overhead;
+
+  char *timer;
+  int64_t timer_floor_ns;  /* what the timer reads for no work at all */
+  int64_t anchor_error_ns; /* how far the host's lane may be shifted against the device's */
+  bool gated;
+  int64_t hold_ns; /* the device was held from 0 until here */
+  WplSpans spans;
+  WplTotals totals;                  /* set by wpl_run_finish() */
+  GPtrArray *lanes[WPL_N_GROUPINGS]; /* private; see wpl_run_lanes() */
+} WplRun;
+
+/* `request` may be NULL. */
+WplRun *wpl_run_new(const WplRequest *request);
+WplRun *wpl_run_ref(WplRun *run);
+void wpl_run_unref(void *run);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WplRun, wpl_run_unref)
+
+/* An array that owns its runs. */
+GPtrArray *wpl_runs_new(void);
+
+/* Marks the run as measured now. */
+void wpl_run_stamp(WplRun *run);
+
+/* Makes the run a skip or an error, as the cause demands. */
+void wpl_run_set_error(WplRun *run, const GError *error);
+
+/* Sorts and sums the spans. Call it once they are all there. */
+void wpl_run_finish(WplRun *run);
+
+/* The lanes of a finished run, which it keeps. They are made at the first call, by any thread. */
+const GPtrArray *wpl_run_lanes(WplRun *run, WplGrouping grouping);
+
+static inline bool wpl_run_is_cpu(const WplRun *run) {
+  return run->device.kind == WPL_DEVICE_CPU;
+}
+
+/* The end-to-end time: the measured total, or else the extent of the spans, or WPL_UNKNOWN. */
+int64_t wpl_run_time_ns(const WplRun *run);
+
+/* The length of the drawn repetition without its hold: what shares are shares of. */
+int64_t wpl_run_active_ns(const WplRun *run);
+
+/* `duration_ns` as a share of that, from 0 to 1. */
+double wpl_run_share(const WplRun *run, int64_t duration_ns);

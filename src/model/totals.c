@@ -1,0 +1,59 @@
+#include "model/totals.h"
+
+static void add_to_sum(WplSum *sum, const WplSpan *span) {
+  sum->count++;
+  sum->duration_ns += span->duration_ns;
+  if (span->bytes < 0)
+    sum->n_unsized++;
+  else
+    sum->bytes += span->bytes;
+}
+
+/* The time that `span` covers past `reach_ns`, which then moves to its end. */
+static int64_t cover(int64_t *reach_ns, const WplSpan *span) {
+  const int64_t from_ns = MAX(*reach_ns, span->start_ns);
+  *reach_ns = MAX(from_ns, wpl_span_end_ns(span));
+  return *reach_ns - from_ns;
+}
+
+static void add_gap(WplTotals *totals, int64_t start_ns, int64_t duration_ns) {
+  totals->n_gaps++;
+  totals->gaps_ns += duration_ns;
+  if (duration_ns > totals->longest_gap_ns) {
+    totals->longest_gap_start_ns = start_ns;
+    totals->longest_gap_ns = duration_ns;
+  }
+}
+
+WplTotals wpl_totals_of(const WplSpans *spans) {
+  WplTotals totals = {0};
+  int64_t copy_reach_ns = 0;
+  int64_t kernel_reach_ns = 0;
+  int64_t device_reach_ns = 0;
+  const WplSpan *first_on_device = NULL;
+
+  for (size_t i = 0; i < spans->count; i++) {
+    const WplSpan *span = &spans->items[i];
+    add_to_sum(&totals.kinds[span->kind], span);
+    totals.end_ns = MAX(totals.end_ns, wpl_span_end_ns(span));
+    if (span->kind == WPL_SPAN_HOST)
+      continue;
+
+    if (!first_on_device)
+      first_on_device = span;
+    else if (span->start_ns > device_reach_ns)
+      add_gap(&totals, device_reach_ns, span->start_ns - device_reach_ns);
+    totals.several_streams |= span->stream != first_on_device->stream;
+    totals.device_busy_ns += cover(&device_reach_ns, span);
+
+    if (span->kind == WPL_SPAN_KERNEL)
+      totals.computing_ns += cover(&kernel_reach_ns, span);
+    if (wpl_span_kind_is_copy(span->kind)) {
+      totals.copying_ns += cover(&copy_reach_ns, span);
+      add_to_sum(&totals.copies, span);
+      if (span->bytes >= 0 && span->bytes < WPL_SMALL_COPY_BYTES)
+        add_to_sum(&totals.small_copies, span);
+    }
+  }
+  return totals;
+}

@@ -1,0 +1,68 @@
+/* A sample says what to run and what must come out. It makes no CUDA call. */
+#pragma once
+
+#include "model/device.h"
+#include "plan/plan.h"
+
+typedef enum {
+  WPL_ELEMENT_CHAR,
+  WPL_ELEMENT_INT,
+  WPL_ELEMENT_FLOAT,
+} WplElement;
+
+extern const char *const wpl_element_names[];
+
+/* Consecutive elements of a vector. Values depend on the request and the index alone, so any
+ * slice can be made on any thread. */
+typedef struct {
+  const WplRequest *request;
+  size_t first;
+  size_t count;
+  void *values;
+} WplSlice;
+
+typedef struct {
+  const char *name;
+  const char *title;
+  const char *summary;
+  WplElement element;
+  int64_t default_size;
+  WplMode default_mode;
+  int64_t default_block; /* 0 if the block size is not the user's to choose */
+  bool one_block;        /* so its size is bounded by the threads of a block */
+  bool has_tuned_kernel;
+  bool is_seeded;
+  double max_l2_error; /* 0 if the relative L2 error is not reported */
+
+  /* Adds buffers and steps to an empty plan. The request is complete. */
+  bool (*plan)(WplPlan *plan, const WplRequest *request, GError **error);
+
+  /* Makes part of an input; inputs are numbered in the order that they were added. */
+  void (*fill)(size_t input, const WplSlice *slice);
+
+  /* Makes part of the right output. The runner compares every element with it. */
+  void (*expect)(const WplSlice *slice);
+
+  /* Optional. What people are shown in place of the bare output; the caller frees it. */
+  char *(*display)(const WplRequest *request, const char *output);
+} WplSample;
+
+size_t wpl_element_bytes(WplElement element);
+
+/* Fills in what the request leaves open, and refuses options that the sample does not have. */
+bool wpl_sample_complete_request(const WplSample *sample, WplRequest *request, GError **error);
+
+/* Drops the options that the sample does not have, for choices that span all samples. */
+void wpl_sample_adapt_request(const WplSample *sample, WplRequest *request);
+
+/* The plan for a complete request on a device, or NULL and the reason that there is none. */
+WplPlan *wpl_sample_plan(const WplSample *sample, const WplRequest *request,
+                         const WplDevice *device, GError **error);
+
+/* The start of a vector as text of at most `max_bytes`: a string for characters, else
+ * "{1,2,3}". `count` of its `total` elements are at `values`. The caller frees it. */
+char *wpl_elements_to_text(WplElement element, const void *values, size_t count, size_t total,
+                           size_t max_bytes);
+
+/* One element as text that tells it from every other value. The caller frees it. */
+char *wpl_element_to_text(WplElement element, const void *values, size_t index);

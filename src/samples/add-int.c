@@ -1,0 +1,38 @@
+#include "samples/elementwise.h"
+
+static bool plan_add_int(WplPlan *plan, const WplRequest *request, GError **error) {
+  if (request->variant == WPL_VARIANT_TUNED)
+    return wpl_plan_add(plan, "add_int_tuned", request->block, 4, error);
+  return wpl_plan_add(plan, "add_int", request->block, 1, error);
+}
+
+static int32_t random_int(const WplSlice *slice, size_t input, size_t i) {
+  return (int32_t)(wpl_random_bits(slice->request->seed, input, slice->first + i) >> 56);
+}
+
+static void fill_ints(size_t input, const WplSlice *slice) {
+  int32_t *values = slice->values;
+  for (size_t i = 0; i < slice->count; i++)
+    values[i] = random_int(slice, input, i);
+}
+
+static void expect_sums(const WplSlice *slice) {
+  int32_t *values = slice->values;
+  for (size_t i = 0; i < slice->count; i++)
+    values[i] = random_int(slice, 0, i) + random_int(slice, 1, i);
+}
+
+const WplSample wpl_sample_add_int = {
+    .name = "add-int",
+    .title = "Add int vectors",
+    .summary = "Adds random ints from 0 to 255 over a grid of blocks, with a bounds check.",
+    .element = WPL_ELEMENT_INT,
+    .default_size = 1000000,
+    .default_mode = WPL_MODE_PAGEABLE,
+    .default_block = 1024,
+    .has_tuned_kernel = true,
+    .is_seeded = true,
+    .plan = plan_add_int,
+    .fill = fill_ints,
+    .expect = expect_sums,
+};

@@ -1,0 +1,34 @@
+#include "samples/elementwise.h"
+
+static bool plan_hello(WplPlan *plan, const WplRequest *request, GError **error) {
+  static const WplVectorNames vectors[] = {{"text", "d_text"}, {"out", "d_out"}};
+  const WplElementwise shape = {"hello", vectors, G_N_ELEMENTS(vectors), request->block, 1};
+  return wpl_plan_elementwise(plan, &shape, error);
+}
+
+/* The greeting over and over, a space apart, and always a terminator at the end. */
+static void expect_text(const WplSlice *slice) {
+  static const char greeting[] = "hello, world ";
+  char *text = slice->values;
+  for (size_t i = 0; i < slice->count; i++)
+    text[i] = greeting[(slice->first + i) % (sizeof greeting - 1)];
+  if (slice->first + slice->count == (size_t)slice->request->size)
+    text[slice->count - 1] = '\0';
+}
+
+static void fill_text(size_t input, const WplSlice *slice) {
+  expect_text(slice);
+}
+
+const WplSample wpl_sample_hello = {
+    .name = "hello",
+    .title = "Hello, world",
+    .summary = "Copies “hello, world” over a buffer of X’s, one thread per character.",
+    .element = WPL_ELEMENT_CHAR,
+    .default_size = sizeof "hello, world",
+    .default_mode = WPL_MODE_PAGEABLE,
+    .default_block = 256,
+    .plan = plan_hello,
+    .fill = fill_text,
+    .expect = expect_text,
+};
