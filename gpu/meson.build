@@ -1,0 +1,85 @@
+# Meson's own CUDA language adds -G to debug builds, misses header dependencies and passes GTK's
+# flags to nvcc, so nvcc is run by hand and everything else is C.
+
+has_cuda = false
+cuda_summary = 'no, so only the CPU device'
+gpu_sources = files('gpus-disabled.c')
+gpu_deps = []
+
+cuda_root = ''
+if not get_option('cuda').disabled()
+  cuda_root = run_command(find_program('../build-aux/find-cuda'), get_option('toolkit'),
+                          check: false).stdout().strip()
+  if cuda_root == '' and (get_option('cuda').enabled() or get_option('toolkit') != '')
+    error('No CUDA toolkit was found. Name one with -Dtoolkit=FOLDER.')
+  endif
+endif
+
+if cuda_root != ''
+  fs = import('fs')
+  nvcc = find_program(cuda_root / 'bin/nvcc')
+  nvcc_version = run_command(nvcc, '--version', check: true).stdout().split('release ')[1].split(',')[0]
+
+  # NVIDIA's, conda's and the distributions' toolkits each keep these somewhere else.
+  cuda_include_args = []
+  cuda_library_dirs = []
+  foreach folder : ['', 'targets/x86_64-linux', 'targets/sbsa-linux', 'targets/aarch64-linux']
+    if cuda_root != '/usr' and fs.exists(cuda_root / folder / 'include/cuda_runtime_api.h')
+      cuda_include_args = ['-isystem', cuda_root / folder / 'include']
+      cuda_library_dirs = [cuda_root / folder / 'lib64', cuda_root / folder / 'lib']
+    endif
+  endforeach
+  cuda_headers_dep = declare_dependency(compile_args: cuda_include_args)
+  cudart_deps = [
+    cuda_headers_dep,
+    cc.find_library('cudart_static', dirs: cuda_library_dirs),
+    cc.find_library('rt'),
+    cc.find_library('dl'),
+    dependency('threads'),
+  ]
+
+  # Machine code for each major architecture that this toolkit knows, and PTX for those to come.
+  known_codes = run_command(nvcc, '--list-gpu-code', check: true).stdout().split()
+  cuda_architectures = []
+  nvcc_architecture_args = []
+  foreach number : ['50', '60', '70', '75', '80', '90', '100', '120']
+    if 'sm_' + number in known_codes
+      cuda_architectures += 'sm_' + number
+      nvcc_architecture_args += '-gencode=arch=compute_@0@,code=sm_@0@'.format(number)
+    endif
+  endforeach
+  ptx = cuda_architectures[0].replace('sm_', 'compute_')
+  nvcc_architecture_args += '-gencode=arch=@0@,code=@0@'.format(ptx)
+  config.set_quoted('WPL_CUDA_CONTENTS', 'machine code for @0@, and PTX for @1@ from CUDA @2@'.format(
+    ' '.join(cuda_architectures), ptx, nvcc_version))
+
+  nvcc_command = [
+    nvcc, '-O3', '-lineinfo', '-Wno-deprecated-gpu-targets',
+    '-I', meson.project_source_root(), '-I', meson.project_build_root(),
+    '-MD', '-MF', '@DEPFILE@', '@INPUT@', '-o', '@OUTPUT@',
+  ]
+  if get_option('werror')
+    nvcc_command += ['-Werror', 'all-warnings']
+  endif
+  device_code = custom_target('device-code',
+    input: 'device-code.cu',
+    output: 'device-code.o',
+    depfile: 'device-code.d',
+    command: [nvcc_command, nvcc_architecture_args, '-c',
+              '-Xcompiler=-fPIC,-fno-exceptions,-fno-threadsafe-statics'],
+  )
+
+  cuda_backend_sources = files(
+    'bound-plan.c',
+    'cuda-backend.c',
+    'cuda-error.c',
+    'event-timer.c',
+    'gate.c',
+    'gpus.c',
+    'pcie-link.c',
+  )
+  has_cuda = true
+  cuda_summary = '@0@ in @1@'.format(nvcc_version, cuda_root)
+  gpu_sources = [cuda_backend_sources, device_code]
+  gpu_deps = cudart_deps
+endif

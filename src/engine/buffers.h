@@ -1,0 +1,39 @@
+/* The memory of one run. Each buffer lies between two guards, and holds poison until something
+ * writes to it. */
+#pragma once
+
+#include "plan/backend.h"
+#include "plan/sample.h"
+
+/* Twice what the widest block writes, and a whole number of pages so that alignment is kept. */
+#define WPL_GUARD_BYTES ((size_t)32 * 1024)
+
+typedef struct {
+  WplBackend *backend;
+  const WplSample *sample;
+  const WplRequest *request;
+  const WplPlan *plan;
+  void *data[WPL_MAX_BUFFERS]; /* past each front guard; NULL until allocated */
+} WplBuffers;
+
+/* Fails with WPL_CAUSE_TOO_BIG, what is needed and what is free. `device_free_bytes` is
+ * WPL_UNKNOWN for a device that uses the host's memory. */
+bool wpl_buffers_fit(const WplPlan *plan, int64_t host_free_bytes, int64_t device_free_bytes,
+                     GError **error);
+
+/* Allocates and sets the guards. wpl_buffers_release() follows it even when it fails. */
+bool wpl_buffers_allocate(WplBuffers *buffers, GError **error);
+
+/* Releases all that it can, and reports the first failure. */
+bool wpl_buffers_release(WplBuffers *buffers, GError **error);
+
+/* Fills the inputs and poisons the rest. After the first time, only an input that is also the
+ * output is filled. */
+bool wpl_buffers_reset(WplBuffers *buffers, bool first_time, GError **error);
+
+/* The byte that poison is made of: X for text, else what reads as -1 or NaN. */
+uint8_t wpl_poison_byte(WplElement element);
+
+/* Counts the damaged guard bytes. If there are any, `message` describes the first damage. */
+bool wpl_buffers_check_guards(const WplBuffers *buffers, int64_t *n_damaged, char **message,
+                              GError **error);

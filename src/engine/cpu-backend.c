@@ -1,0 +1,160 @@
+#include "engine/cpu-backend.h"
+
+#include "engine/cpu-kernels.h"
+#include "engine/host-info.h"
+
+#include <string.h>
+
+/* CUDA's limit, so that a launch is refused here where a GPU would refuse it. */
+#define MAX_THREADS_PER_BLOCK 1024
+#define FLOOR_READINGS 15
+
+typedef struct {
+  WplBackend parent;
+  const WplPlan *plan;
+  void *const *buffers;
+  WplCpuKernel *kernels; /* by step */
+} CpuBackend;
+
+static bool cpu_open(WplBackend *backend, int64_t *context_ns, GError **error) {
+  return true;
+}
+
+static bool cpu_free_memory(WplBackend *backend, int64_t *free_bytes, GError **error) {
+  *free_bytes = WPL_UNKNOWN;
+  return true;
+}
+
+static bool cpu_allocate(WplBackend *backend, WplMemory memory, size_t size_bytes, void **block,
+                         GError **error) {
+  return wpl_allocate_pageable(size_bytes, block, error);
+}
+
+static bool cpu_release(WplBackend *backend, WplMemory memory, void *block, GError **error) {
+  free(block);
+  return true;
+}
+
+static bool cpu_set_bytes(WplBackend *backend, void *to, uint8_t value, size_t size_bytes,
+                          GError **error) {
+  memset(to, value, size_bytes);
+  return true;
+}
+
+static bool cpu_read_bytes(WplBackend *backend, void *to, const void *from, size_t size_bytes,
+                           GError **error) {
+  memcpy(to, from, size_bytes);
+  return true;
+}
+
+static int64_t measure_floor(void) {
+  int64_t readings_ns[FLOOR_READINGS];
+  for (size_t i = 0; i < FLOOR_READINGS; i++) {
+    const int64_t start_ns = wpl_now_ns();
+    readings_ns[i] = wpl_now_ns() - start_ns;
+  }
+  return wpl_spread_of(readings_ns, FLOOR_READINGS).median_ns;
+}
+
+static bool cpu_load(WplBackend *backend, const WplPlan *plan, void *const *buffers,
+                     int64_t *floor_ns, GError **error) {
+  CpuBackend *self = (CpuBackend *)backend;
+  self->plan = plan;
+  self->buffers = buffers;
+  self->kernels = g_new0(WplCpuKernel, plan->steps->len);
+  for (size_t i = 0; i < plan->steps->len; i++) {
+    const WplStep *step = wpl_plan_step(plan, i);
+    if (step->kind != WPL_STEP_LAUNCH)
+      continue;
+    self->kernels[i] = wpl_cpu_kernel_find(step->launch.kernel);
+    if (!self->kernels[i])
+      return wpl_fail(error, WPL_CAUSE_BROKE, "There is no kernel “%s”.", step->launch.kernel);
+  }
+  *floor_ns = measure_floor();
+  return true;
+}
+
+static bool cpu_unload(WplBackend *backend, GError **error) {
+  g_clear_pointer(&((CpuBackend *)backend)->kernels, g_free);
+  return true;
+}
+
+/* Gives what the host did, or NULL. Nothing here is asynchronous, so a wait is nothing. */
+static const char *run_step(const CpuBackend *self, size_t index) {
+  const WplStep *step = wpl_plan_step(self->plan, index);
+  void *arguments[WPL_MAX_KERNEL_BUFFERS] = {NULL};
+
+  switch (step->kind) {
+  case WPL_STEP_COPY:
+    memcpy(self->buffers[step->to], self->buffers[step->from], step->size_bytes);
+    return "memcpy";
+  case WPL_STEP_CLEAR:
+    memset(self->buffers[step->to], 0, step->size_bytes);
+    return "memset";
+  case WPL_STEP_LAUNCH:
+    for (size_t i = 0; i < step->launch.n_buffers; i++)
+      arguments[i] = self->buffers[step->launch.buffers[i]];
+    self->kernels[index](arguments, step->launch.n_elements, step->launch.n_blocks,
+                         step->launch.block_threads);
+    return "loop over the grid";
+  case WPL_STEP_WAIT:
+    break;
+  }
+  return NULL;
+}
+
+static bool cpu_time_total(WplBackend *backend, int64_t *total_ns, GError **error) {
+  const CpuBackend *self = (CpuBackend *)backend;
+  const int64_t start_ns = wpl_now_ns();
+  for (size_t i = 0; i < self->plan->steps->len; i++)
+    run_step(self, i);
+  *total_ns = wpl_now_ns() - start_ns;
+  return true;
+}
+
+static bool cpu_time_steps(WplBackend *backend, WplRepetition *repetition, GError **error) {
+  const CpuBackend *self = (CpuBackend *)backend;
+  const int64_t origin_ns = wpl_now_ns();
+  int64_t start_ns = 0;
+  for (size_t i = 0; i < self->plan->steps->len; i++) {
+    const char *call = run_step(self, i);
+    const int64_t duration_ns = wpl_now_ns() - origin_ns - start_ns;
+    repetition->steps[i] = (WplStepTime){call, start_ns, duration_ns, start_ns, duration_ns};
+    start_ns += duration_ns;
+  }
+  repetition->gated = false;
+  repetition->hold_ns = repetition->anchor_error_ns = WPL_UNKNOWN;
+  return true;
+}
+
+static void cpu_destroy(WplBackend *backend) {
+  wpl_device_clear(&backend->device);
+  g_free(backend);
+}
+
+WplBackend *wpl_cpu_backend_new(void) {
+  static const WplBackendClass class = {
+      .timer = "host-clock",
+      .open = cpu_open,
+      .free_memory = cpu_free_memory,
+      .allocate = cpu_allocate,
+      .release = cpu_release,
+      .set_bytes = cpu_set_bytes,
+      .read_bytes = cpu_read_bytes,
+      .load = cpu_load,
+      .unload = cpu_unload,
+      .time_total = cpu_time_total,
+      .time_steps = cpu_time_steps,
+      .destroy = cpu_destroy,
+  };
+  CpuBackend *self = g_new0(CpuBackend, 1);
+  WplBackend *backend = &self->parent;
+  backend->class = &class;
+  backend->can_map_host_memory = true;
+  wpl_device_init(&backend->device);
+  backend->device.kind = WPL_DEVICE_CPU;
+  backend->device.name = wpl_host_cpu_name("/");
+  backend->device.memory_bytes = wpl_host_total_bytes("/");
+  backend->device.max_threads_per_block = MAX_THREADS_PER_BLOCK;
+  return backend;
+}

@@ -1,0 +1,13 @@
+/* Runs a sample on a back end: warm-up, repetitions, poison and checks. */
+#pragma once
+
+#include "model/run.h"
+#include "plan/backend.h"
+#include "plan/sample.h"
+
+/* How the stage of each timed repetition begins. */
+#define WPL_STAGE_TIMING "Timing repetition"
+
+/* Always gives a finished run. A refusal or a fault is in its status, cause and message. */
+WplRun *wpl_run_sample(WplBackend *backend, const WplSample *sample, const WplRequest *request,
+                       const WplProgress *progress);

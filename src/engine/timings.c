@@ -1,0 +1,165 @@
+#include "engine/timings.h"
+
+#include <stdlib.h>
+
+struct WplTimings {
+  const WplPlan *plan;
+  size_t count;
+  int64_t *totals_ns;
+  WplRepetition *repetitions;
+  WplStepTime *steps; /* of all repetitions */
+};
+
+/* The spreads of one step: of the host's call and of the work. */
+typedef struct {
+  WplSpread call;
+  WplSpread work;
+} StepSpreads;
+
+int64_t wpl_default_repetitions(int64_t once_ns) {
+  static const struct {
+    int64_t under_ns;
+    int64_t count;
+  } counts[] = {{WPL_NS_PER_MS, 21},
+                {20 * WPL_NS_PER_MS, 11},
+                {200 * WPL_NS_PER_MS, 5},
+                {2 * WPL_NS_PER_S, 3}};
+  for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
+    if (once_ns < counts[i].under_ns)
+      return counts[i].count;
+  return 1;
+}
+
+WplTimings *wpl_timings_new(const WplPlan *plan, size_t n_repetitions) {
+  WplTimings *timings = g_new(WplTimings, 1);
+  *timings = (WplTimings){plan, n_repetitions, g_new0(int64_t, n_repetitions),
+                          g_new0(WplRepetition, n_repetitions),
+                          g_new0(WplStepTime, n_repetitions * plan->steps->len)};
+  for (size_t i = 0; i < n_repetitions; i++)
+    timings->repetitions[i].steps = &timings->steps[i * plan->steps->len];
+  return timings;
+}
+
+void wpl_timings_free(WplTimings *timings) {
+  g_free(timings->totals_ns);
+  g_free(timings->repetitions);
+  g_free(timings->steps);
+  g_free(timings);
+}
+
+int64_t *wpl_timings_total(WplTimings *timings, size_t index) {
+  return &timings->totals_ns[index];
+}
+
+WplRepetition *wpl_timings_repetition(WplTimings *timings, size_t index) {
+  return &timings->repetitions[index];
+}
+
+static void keep_alike(WplTimings *timings) {
+  const bool gated = timings->repetitions[timings->count - 1].gated;
+  size_t n_kept = 0;
+  for (size_t i = 0; i < timings->count; i++)
+    if (timings->repetitions[i].gated == gated)
+      timings->repetitions[n_kept++] = timings->repetitions[i];
+  timings->count = n_kept;
+}
+
+static StepSpreads spreads_of_step(const WplTimings *timings, size_t step) {
+  g_autofree int64_t *calls_ns = g_new(int64_t, timings->count);
+  g_autofree int64_t *works_ns = g_new(int64_t, timings->count);
+  for (size_t i = 0; i < timings->count; i++) {
+    calls_ns[i] = timings->repetitions[i].steps[step].call_ns;
+    works_ns[i] = timings->repetitions[i].steps[step].duration_ns;
+  }
+  return (StepSpreads){wpl_spread_of(calls_ns, timings->count),
+                       wpl_spread_of(works_ns, timings->count)};
+}
+
+static int64_t extent_ns(const WplTimings *timings, const WplRepetition *repetition) {
+  const WplStepTime *last = &repetition->steps[timings->plan->steps->len - 1];
+  return last->call_start_ns + last->call_ns;
+}
+
+static const WplRepetition *most_typical(const WplTimings *timings, const StepSpreads *spreads) {
+  g_autofree int64_t *extents_ns = g_new(int64_t, timings->count);
+  for (size_t i = 0; i < timings->count; i++)
+    extents_ns[i] = extent_ns(timings, &timings->repetitions[i]);
+  const int64_t median_extent_ns = wpl_spread_of(extents_ns, timings->count).median_ns;
+
+  const WplRepetition *best = timings->repetitions;
+  int64_t best_distance_ns = INT64_MAX;
+  for (size_t i = 0; i < timings->count; i++) {
+    const WplRepetition *repetition = &timings->repetitions[i];
+    int64_t distance_ns = llabs(extent_ns(timings, repetition) - median_extent_ns);
+    for (size_t step = 0; step < timings->plan->steps->len; step++)
+      distance_ns += llabs(repetition->steps[step].call_ns - spreads[step].call.median_ns) +
+                     llabs(repetition->steps[step].duration_ns - spreads[step].work.median_ns);
+    if (distance_ns < best_distance_ns) {
+      best = repetition;
+      best_distance_ns = distance_ns;
+    }
+  }
+  return best;
+}
+
+static uint32_t launch_detail(WplSpans *spans, const WplStep *step) {
+  if (step->kind != WPL_STEP_LAUNCH)
+    return 0;
+  WplSpanDetail detail = WPL_SPAN_DETAIL_NONE;
+  for (size_t axis = 0; axis < 3; axis++) {
+    detail.grid[axis] = axis == 0 ? step->launch.n_blocks : 1;
+    detail.block[axis] = axis == 0 ? step->launch.block_threads : 1;
+  }
+  return wpl_spans_intern_detail(spans, &detail);
+}
+
+static void add_span(WplSpans *spans, WplSpan span) {
+  if (!wpl_spans_append(spans, &span))
+    g_error("There is no memory for the spans of a run");
+}
+
+static void add_spans_of_step(const WplPlan *plan, size_t index, const WplStepTime *time,
+                              const StepSpreads *spreads, WplSpans *spans) {
+  const WplStep *step = wpl_plan_step(plan, index);
+  const WplSpanKind kind = wpl_plan_span_kind(plan, step);
+  const uint32_t correlation = kind == WPL_SPAN_HOST ? 0 : (uint32_t)index + 1;
+
+  if (time->call)
+    add_span(spans, (WplSpan){.kind = WPL_SPAN_HOST,
+                              .name = wpl_spans_intern_name(spans, time->call),
+                              .start_ns = time->call_start_ns,
+                              .duration_ns = time->call_ns,
+                              .bytes = step->kind == WPL_STEP_CLEAR ? (int64_t)step->size_bytes
+                                                                    : WPL_UNKNOWN,
+                              .stream = WPL_UNKNOWN,
+                              .correlation = correlation,
+                              .spread = wpl_spans_add_spread(spans, &spreads->call),
+                              .waiting = step->kind == WPL_STEP_WAIT});
+  if (kind != WPL_SPAN_HOST)
+    add_span(spans, (WplSpan){.kind = kind,
+                              .name = wpl_spans_intern_name(spans, step->name),
+                              .start_ns = time->start_ns,
+                              .duration_ns = time->duration_ns,
+                              .bytes = (int64_t)step->size_bytes,
+                              .correlation = correlation,
+                              .detail = launch_detail(spans, step),
+                              .spread = wpl_spans_add_spread(spans, &spreads->work)});
+}
+
+void wpl_timings_record(WplTimings *timings, WplRun *run) {
+  const size_t n_steps = timings->plan->steps->len;
+  run->spread = wpl_spread_of(timings->totals_ns, timings->count);
+  run->total_ns = run->spread.median_ns;
+
+  keep_alike(timings);
+  g_autofree StepSpreads *spreads = g_new(StepSpreads, n_steps);
+  for (size_t i = 0; i < n_steps; i++)
+    spreads[i] = spreads_of_step(timings, i);
+
+  const WplRepetition *drawn = most_typical(timings, spreads);
+  run->gated = drawn->gated;
+  run->hold_ns = drawn->hold_ns;
+  run->anchor_error_ns = drawn->anchor_error_ns;
+  for (size_t i = 0; i < n_steps; i++)
+    add_spans_of_step(timings->plan, i, &drawn->steps[i], &spreads[i], &run->spans);
+}
