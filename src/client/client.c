@@ -1,0 +1,135 @@
+#include "client/client.h"
+
+#include "client/connection.h"
+#include "model/units.h"
+
+#include <math.h>
+
+/* Time for a worker to free its context, and for a tool around it to print its report. */
+#define FAREWELL_NS (5 * WPL_NS_PER_S)
+
+struct _WplClient {
+  GObject parent_instance;
+  char *worker_command;
+  GMutex lock; /* held for a whole request */
+  WplConnection *connection;
+};
+
+G_DEFINE_FINAL_TYPE(WplClient, wpl_client, G_TYPE_OBJECT)
+
+static void disconnect(WplClient *self, int64_t grace_ns) {
+  if (self->connection)
+    wpl_connection_close(g_steal_pointer(&self->connection), grace_ns);
+}
+
+void wpl_client_stop(WplClient *self, int64_t grace_ns) {
+  g_mutex_lock(&self->lock);
+  disconnect(self, grace_ns);
+  g_mutex_unlock(&self->lock);
+}
+
+static bool ask(WplClient *self, const WplMessage *question, WplPatience patience, GError **error) {
+  if (self->connection && wpl_connection_is_lost(self->connection))
+    disconnect(self, 0);
+  if (!self->connection)
+    self->connection = wpl_connection_open(self->worker_command, patience, error);
+  return self->connection && wpl_connection_send(self->connection, question, error);
+}
+
+typedef struct {
+  WplMessageType wanted;
+  const WplProgress *progress;
+  WplRun *started; /* optional; learns what the worker set out to do */
+} Listener;
+
+static WplMessage *await_answer(WplClient *self, const Listener *listener, WplPatience patience,
+                                GError **error) {
+  for (;;) {
+    g_autoptr(WplMessage) message = wpl_connection_receive(self->connection, patience, error);
+    if (!message || message->type == listener->wanted)
+      return g_steal_pointer(&message);
+    if (message->type == WPL_MESSAGE_PROGRESS) {
+      g_autofree char *stage = wpl_printable(message->stage);
+      wpl_progress_report(listener->progress, stage, message->fraction);
+    } else if (message->type == WPL_MESSAGE_STARTED && listener->started) {
+      wpl_request_copy(&listener->started->request, &message->run->request);
+      wpl_device_copy(&listener->started->device, &message->run->device);
+    } else {
+      wpl_set_error(error, WPL_CAUSE_BROKE, "The worker answered something that was not asked.");
+      return NULL;
+    }
+  }
+}
+
+static WplMessage *exchange(WplClient *self, const WplMessage *question, const Listener *listener,
+                            double timeout_s, GCancellable *cancellable, GError **error) {
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+  g_autoptr(GError) cause = NULL;
+  const int64_t timeout_ns = llround(MIN(timeout_s * 1e9, (double)WPL_MAX_TIME_NS));
+  const WplPatience patience = {wpl_now_ns() + timeout_ns, cancellable};
+  WplMessage *answer = NULL;
+
+  if (g_cancellable_set_error_if_cancelled(cancellable, error))
+    return NULL;
+  if (ask(self, question, patience, &cause))
+    answer = await_answer(self, listener, patience, &cause);
+
+  /* Only ending the process stops a kernel, or clears the many CUDA errors that outlive a run. */
+  if (!answer || (answer->run && answer->run->status == WPL_STATUS_ERROR))
+    disconnect(self, 0);
+  if (g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_TIMED_OUT))
+    wpl_set_error(error, WPL_CAUSE_BROKE, "The worker was stopped at the time-out of %s.%s",
+                  wpl_format_time(timeout_ns).text,
+                  listener->started ? " Allow more time, or ask for less work." : "");
+  else if (cause)
+    g_propagate_error(error, g_steal_pointer(&cause));
+  return answer;
+}
+
+WplDeviceList *wpl_client_list_devices(WplClient *self, GCancellable *cancellable, GError **error) {
+  g_autoptr(WplMessage) answer = exchange(self, &(WplMessage){.type = WPL_MESSAGE_ASK_DEVICES},
+                                          &(Listener){.wanted = WPL_MESSAGE_DEVICES},
+                                          WPL_DEFAULT_TIMEOUT_S, cancellable, error);
+  return answer ? g_steal_pointer(&answer->devices) : NULL;
+}
+
+WplRun *wpl_client_run(WplClient *self, const WplRequest *request, const WplProgress *progress,
+                       GCancellable *cancellable) {
+  g_autoptr(GError) error = NULL;
+  g_autoptr(WplRequest) asked = wpl_request_dup(request);
+  g_autoptr(WplRun) started = wpl_run_new(request);
+  const double timeout_s = request->timeout_s > 0 ? request->timeout_s : WPL_DEFAULT_TIMEOUT_S;
+  g_autoptr(WplMessage) answer =
+      exchange(self, &(WplMessage){WPL_MESSAGE_ASK_RUN, .request = asked},
+               &(Listener){WPL_MESSAGE_RUN, progress, started}, timeout_s, cancellable, &error);
+
+  if (answer)
+    return g_steal_pointer(&answer->run);
+  if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return NULL;
+  wpl_run_stamp(started);
+  wpl_run_set_error(started, error);
+  return g_steal_pointer(&started);
+}
+
+static void wpl_client_finalize(GObject *object) {
+  WplClient *self = WPL_CLIENT(object);
+  disconnect(self, FAREWELL_NS);
+  g_mutex_clear(&self->lock);
+  g_free(self->worker_command);
+  G_OBJECT_CLASS(wpl_client_parent_class)->finalize(object);
+}
+
+static void wpl_client_class_init(WplClientClass *class) {
+  G_OBJECT_CLASS(class)->finalize = wpl_client_finalize;
+}
+
+static void wpl_client_init(WplClient *self) {
+  g_mutex_init(&self->lock);
+}
+
+WplClient *wpl_client_new(const char *worker_command) {
+  WplClient *self = g_object_new(WPL_TYPE_CLIENT, NULL);
+  self->worker_command = g_strdup(worker_command);
+  return self;
+}

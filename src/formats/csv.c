@@ -1,0 +1,113 @@
+#include "formats/csv.h"
+
+#include "model/rate.h"
+#include "model/units.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+static void begin_cell(WplCsvRow *row) {
+  if (row->has_cells)
+    wpl_sink_puts(row->sink, ",");
+  row->has_cells = true;
+}
+
+void wpl_csv_text(WplCsvRow *row, const char *text) {
+  g_autofree char *shown = wpl_printable(text);
+  const char first = shown[strspn(shown, " ")];
+  /* Quoting a semicolon keeps the cell whole where that is the spreadsheet's separator. */
+  const bool quoted = strpbrk(shown, ",;\"") != NULL;
+
+  begin_cell(row);
+  wpl_sink_puts(row->sink, quoted ? "\"" : "");
+  if (first && strchr("=+-@", first))
+    wpl_sink_puts(row->sink, "'");
+  for (const char *at = shown; *at;) {
+    const size_t length = strcspn(at, "\"");
+    wpl_sink_write(row->sink, at, length);
+    wpl_sink_puts(row->sink, at[length] ? "\"\"" : "");
+    at += length + (at[length] != '\0');
+  }
+  wpl_sink_puts(row->sink, quoted ? "\"" : "");
+}
+
+void wpl_csv_count(WplCsvRow *row, int64_t count) {
+  begin_cell(row);
+  if (count >= 0)
+    wpl_sink_printf(row->sink, "%" PRId64, count);
+}
+
+void wpl_csv_real(WplCsvRow *row, double value) {
+  char digits[G_ASCII_DTOSTR_BUF_SIZE];
+  begin_cell(row);
+  if (isfinite(value))
+    wpl_sink_puts(row->sink, g_ascii_formatd(digits, sizeof digits, "%.15g", value));
+}
+
+void wpl_csv_end(WplCsvRow *row) {
+  wpl_sink_puts(row->sink, "\n");
+  row->has_cells = false;
+}
+
+static void write_identity(WplCsvRow *row, const WplRun *run, const char *device) {
+  wpl_csv_text(row, run->request.sample);
+  wpl_csv_text(row, wpl_names_get(wpl_mode_names, run->request.mode));
+  wpl_csv_count(row, run->request.size);
+  wpl_csv_text(row, device);
+}
+
+static char *device_cell(const WplRun *run) {
+  return run->device.name || wpl_run_is_cpu(run) ? wpl_device_title(&run->device) : NULL;
+}
+
+void wpl_csv_write_run_header(WplSink *sink) {
+  wpl_sink_puts(sink, "sample,mode,size,device,status,total_ns,mismatches,message,origin,kernel,"
+                      "block,repeat,q1_ns,q3_ns,h2d_ns,kernel_ns,d2d_ns,d2h_ns\n");
+}
+
+void wpl_csv_write_run(WplSink *sink, const WplRun *run) {
+  WplCsvRow row = {.sink = sink};
+  g_autofree char *device = device_cell(run);
+  write_identity(&row, run, device);
+  wpl_csv_text(&row, wpl_status_names[run->status]);
+  wpl_csv_count(&row, run->total_ns);
+  wpl_csv_count(&row, run->check.mismatches);
+  wpl_csv_text(&row, run->message);
+  wpl_csv_text(&row, wpl_origin_names[run->origin]);
+  wpl_csv_text(&row, wpl_names_get(wpl_variant_names, run->request.variant));
+  wpl_csv_count(&row, run->request.block);
+  wpl_csv_count(&row, run->request.repeat);
+  wpl_csv_count(&row, run->spread.q1_ns);
+  wpl_csv_count(&row, run->spread.q3_ns);
+  for (WplSpanKind kind = WPL_SPAN_H2D; kind <= WPL_SPAN_D2H; kind++) {
+    const WplSum *sum = &run->totals.kinds[kind];
+    wpl_csv_count(&row, sum->count > 0 ? sum->duration_ns : WPL_UNKNOWN);
+  }
+  wpl_csv_end(&row);
+}
+
+void wpl_csv_write_spans(WplSink *sink, const GPtrArray *runs) {
+  WplCsvRow row = {.sink = sink};
+  wpl_sink_puts(sink, "run,sample,mode,size,device,origin,kind,name,stream,start_ns,duration_ns,"
+                      "bytes,bytes_per_s,correlation\n");
+  for (size_t r = 0; r < runs->len; r++) {
+    const WplRun *run = g_ptr_array_index(runs, r);
+    g_autofree char *device = device_cell(run);
+    for (size_t i = 0; i < run->spans.count && !sink->error; i++) {
+      const WplSpan *span = &run->spans.items[i];
+      wpl_csv_count(&row, (int64_t)r + 1);
+      write_identity(&row, run, device);
+      wpl_csv_text(&row, wpl_origin_names[run->origin]);
+      wpl_csv_text(&row, wpl_spans_kind_name(&run->spans, span));
+      wpl_csv_text(&row, wpl_spans_name(&run->spans, span->name));
+      wpl_csv_count(&row, span->stream);
+      wpl_csv_count(&row, span->start_ns);
+      wpl_csv_count(&row, span->duration_ns);
+      wpl_csv_count(&row, span->bytes);
+      wpl_csv_real(&row, round(wpl_rate_of_span(run, span).bytes_per_s));
+      wpl_csv_count(&row, span->correlation ? (int64_t)span->correlation : WPL_UNKNOWN);
+      wpl_csv_end(&row);
+    }
+  }
+}

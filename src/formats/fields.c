@@ -1,0 +1,173 @@
+#include "formats/fields.h"
+
+#include "model/run.h"
+#include "model/units.h"
+
+#define FIELD(type, record, member)                                                                \
+  { #member, WPL_FIELD_##type, offsetof(record, member), NULL }
+#define CHOICE(key, record, member, names)                                                         \
+  { key, WPL_FIELD_CHOICE, offsetof(record, member), names }
+
+const WplField wpl_request_fields[] = {
+    FIELD(STRING, WplRequest, sample),
+    CHOICE("mode", WplRequest, mode, wpl_mode_names),
+    FIELD(COUNT, WplRequest, size),
+    FIELD(COUNT, WplRequest, block),
+    CHOICE("kernel", WplRequest, variant, wpl_variant_names),
+    FIELD(COUNT, WplRequest, repeat),
+    FIELD(COUNT, WplRequest, seed),
+    FIELD(REAL, WplRequest, timeout_s),
+    {NULL},
+};
+
+const WplField wpl_device_fields[] = {
+    CHOICE("kind", WplDevice, kind, wpl_device_kind_names),
+    FIELD(STRING, WplDevice, name),
+    FIELD(COUNT, WplDevice, index),
+    FIELD(STRING, WplDevice, uuid),
+    FIELD(STRING, WplDevice, capability),
+    FIELD(COUNT, WplDevice, memory_bytes),
+    FIELD(COUNT, WplDevice, cache_bytes),
+    FIELD(COUNT, WplDevice, memory_peak_bytes_per_s),
+    FIELD(STRING, WplDevice, link),
+    FIELD(COUNT, WplDevice, link_peak_bytes_per_s),
+    FIELD(COUNT, WplDevice, max_threads_per_block),
+    FIELD(STRING, WplDevice, driver_version),
+    FIELD(STRING, WplDevice, runtime_version),
+    {NULL},
+};
+
+const WplField wpl_run_fields[] = {
+    CHOICE("origin", WplRun, origin, wpl_origin_names),
+    FIELD(STRING, WplRun, created),
+    CHOICE("status", WplRun, status, wpl_status_names),
+    CHOICE("cause", WplRun, cause, wpl_cause_names),
+    FIELD(STRING, WplRun, message),
+    FIELD(STRING, WplRun, note),
+    FIELD(STRING, WplRun, no_gpu_reason),
+    FIELD(STRING, WplRun, output),
+    FIELD(STRING, WplRun, display),
+    FIELD(COUNT, WplRun, total_ns),
+    FIELD(STRING, WplRun, timer),
+    FIELD(COUNT, WplRun, timer_floor_ns),
+    FIELD(COUNT, WplRun, anchor_error_ns),
+    FIELD(BOOL, WplRun, gated),
+    FIELD(COUNT, WplRun, hold_ns),
+    {NULL},
+};
+
+const WplField wpl_check_fields[] = {
+    FIELD(COUNT, WplCheck, checked),
+    FIELD(COUNT, WplCheck, mismatches),
+    FIELD(COUNT, WplCheck, first_mismatch),
+    FIELD(STRING, WplCheck, expected),
+    FIELD(STRING, WplCheck, actual),
+    FIELD(REAL, WplCheck, relative_l2_error),
+    FIELD(COUNT, WplCheck, guard_bytes_damaged),
+    {NULL},
+};
+
+const WplField wpl_excerpt_fields[] = {
+    FIELD(STRING, WplExcerpt, name),
+    CHOICE("role", WplExcerpt, role, wpl_column_role_names),
+    FIELD(COUNT, WplExcerpt, first_index),
+    {NULL},
+};
+
+const WplField wpl_spread_fields[] = {
+    FIELD(COUNT, WplSpread, count),
+    FIELD(COUNT, WplSpread, min_ns),
+    FIELD(COUNT, WplSpread, q1_ns),
+    FIELD(COUNT, WplSpread, median_ns),
+    FIELD(COUNT, WplSpread, q3_ns),
+    FIELD(COUNT, WplSpread, max_ns),
+    {NULL},
+};
+
+const WplField wpl_overhead_fields[] = {
+    FIELD(COUNT, WplOverhead, context_ns),
+    FIELD(COUNT, WplOverhead, allocation_ns),
+    FIELD(COUNT, WplOverhead, filling_ns),
+    FIELD(COUNT, WplOverhead, checking_ns),
+    {NULL},
+};
+
+static void write_field(WplJsonWriter *writer, const WplField *field, const void *value) {
+  switch (field->type) {
+  case WPL_FIELD_COUNT:
+    wpl_json_put_count(writer, field->key, *(const int64_t *)value);
+    break;
+  case WPL_FIELD_REAL:
+    wpl_json_put_real(writer, field->key, *(const double *)value);
+    break;
+  case WPL_FIELD_BOOL:
+    wpl_json_put_bool(writer, field->key, *(const bool *)value);
+    break;
+  case WPL_FIELD_STRING:
+    wpl_json_put_string(writer, field->key, *(char *const *)value);
+    break;
+  case WPL_FIELD_CHOICE:
+    wpl_json_put_string(writer, field->key, wpl_names_get(field->names, *(const int *)value));
+    break;
+  }
+}
+
+void wpl_fields_write(WplJsonWriter *writer, const WplField *fields, const void *record) {
+  for (const WplField *field = fields; field->key; field++)
+    write_field(writer, field, (const char *)record + field->offset);
+}
+
+void wpl_fields_write_object(WplJsonWriter *writer, const char *key, WplJsonLayout layout,
+                             const WplField *fields, const void *record) {
+  wpl_json_begin_object(writer, key, layout);
+  wpl_fields_write(writer, fields, record);
+  wpl_json_end(writer);
+}
+
+static bool read_field(const WplJson *json, const WplField *field, void *value) {
+  switch (field->type) {
+  case WPL_FIELD_COUNT:
+    return wpl_json_to_count(json, value);
+  case WPL_FIELD_REAL:
+    if (json->type != WPL_JSON_NUMBER)
+      return false;
+    *(double *)value = g_ascii_strtod(json->text, NULL);
+    return true;
+  case WPL_FIELD_BOOL:
+    *(bool *)value = json->type == WPL_JSON_TRUE;
+    return json->type == WPL_JSON_TRUE || json->type == WPL_JSON_FALSE;
+  case WPL_FIELD_STRING:
+    g_free(*(char **)value);
+    *(char **)value = g_strdup(json->text);
+    return json->type == WPL_JSON_STRING;
+  case WPL_FIELD_CHOICE:
+    *(int *)value = wpl_names_find(field->names, json->text);
+    return *(int *)value != WPL_UNKNOWN;
+  }
+  return false;
+}
+
+static bool refuse(const WplJson *json, const WplField *field, GError **error) {
+  static const char *const wanted[] = {[WPL_FIELD_COUNT] = "a number from 0 up",
+                                       [WPL_FIELD_REAL] = "a number",
+                                       [WPL_FIELD_BOOL] = "true or false",
+                                       [WPL_FIELD_STRING] = "a string"};
+  g_autofree char *choices = field->names ? wpl_names_join(field->names) : NULL;
+  g_autofree char *start = g_strndup(json->text, 40);
+  g_autofree char *found = wpl_printable(start);
+  g_autofree char *instead = start ? g_strdup_printf(", not “%s”", found) : g_strdup("");
+  return wpl_fail(error, WPL_CAUSE_BAD_FILE, "“%s” must be %s%s", field->key,
+                  choices ? choices : wanted[field->type], instead);
+}
+
+bool wpl_fields_read(const WplJson *object, const WplField *fields, void *record, GError **error) {
+  if (object && object->type != WPL_JSON_OBJECT)
+    return wpl_fail(error, WPL_CAUSE_BAD_FILE, "“%s” must be an object",
+                    object->key ? object->key : "each item");
+  for (const WplField *field = fields; field->key; field++) {
+    const WplJson *json = wpl_json_member(object, field->key);
+    if (json && !read_field(json, field, (char *)record + field->offset))
+      return refuse(json, field, error);
+  }
+  return true;
+}

@@ -1,0 +1,40 @@
+/* The model's structs as JSON. One table for each struct serves both reading and writing, so
+ * the two cannot drift apart. */
+#pragma once
+
+#include "formats/json-tree.h"
+
+typedef enum {
+  WPL_FIELD_COUNT,  /* int64_t */
+  WPL_FIELD_REAL,   /* double */
+  WPL_FIELD_BOOL,   /* bool */
+  WPL_FIELD_STRING, /* char *, owned */
+  WPL_FIELD_CHOICE, /* an int-sized enum */
+} WplFieldType;
+
+/* A table ends with a row that has no key. */
+typedef struct {
+  const char *key;
+  WplFieldType type;
+  size_t offset;
+  const char *const *names; /* of a choice */
+} WplField;
+
+extern const WplField wpl_request_fields[];
+extern const WplField wpl_device_fields[];
+extern const WplField wpl_run_fields[];
+extern const WplField wpl_check_fields[];
+extern const WplField wpl_excerpt_fields[];
+extern const WplField wpl_spread_fields[];
+extern const WplField wpl_overhead_fields[];
+
+/* Writes the members into the object that is open. */
+void wpl_fields_write(WplJsonWriter *writer, const WplField *fields, const void *record);
+
+/* Writes them as an object of their own. */
+void wpl_fields_write_object(WplJsonWriter *writer, const char *key, WplJsonLayout layout,
+                             const WplField *fields, const void *record);
+
+/* What is missing or null is left as it is; `object` may be NULL. A value of the wrong kind
+ * fails with WPL_CAUSE_BAD_FILE and a clause that names it. */
+bool wpl_fields_read(const WplJson *object, const WplField *fields, void *record, GError **error);

@@ -1,0 +1,142 @@
+#include "formats/protocol.h"
+
+#include "formats/fields.h"
+#include "formats/run-reader.h"
+#include "formats/run-writer.h"
+
+static const WplField progress_fields[] = {
+    {"stage", WPL_FIELD_STRING, offsetof(WplMessage, stage), NULL},
+    {"fraction", WPL_FIELD_REAL, offsetof(WplMessage, fraction), NULL},
+    {NULL},
+};
+
+void wpl_device_list_write(WplSink *sink, const WplDeviceList *list, bool indented) {
+  g_autoptr(WplJsonWriter) writer = wpl_json_writer_new(sink);
+  wpl_json_begin_object(writer, NULL, indented ? WPL_JSON_INDENTED : WPL_JSON_ONE_LINE);
+  wpl_json_begin_array(writer, "devices", WPL_JSON_INDENTED);
+  for (size_t i = 0; i < list->devices->len; i++)
+    wpl_fields_write_object(writer, NULL, WPL_JSON_INDENTED, wpl_device_fields,
+                            &g_array_index(list->devices, WplDevice, i));
+  wpl_json_end(writer);
+  wpl_json_put_string(writer, "no_gpu_reason", list->no_gpu_reason);
+  wpl_json_end(writer);
+}
+
+static void write_simple(WplSink *sink, const WplMessage *message) {
+  g_autoptr(WplJsonWriter) writer = wpl_json_writer_new(sink);
+  wpl_json_begin_object(writer, NULL, WPL_JSON_ONE_LINE);
+  if (message->type == WPL_MESSAGE_HELLO) {
+    wpl_json_put_count(writer, "warpline_worker", WPL_PROTOCOL_VERSION);
+  } else if (message->type == WPL_MESSAGE_PROGRESS) {
+    wpl_fields_write_object(writer, "progress", WPL_JSON_ONE_LINE, progress_fields, message);
+  } else if (message->type == WPL_MESSAGE_STARTED) {
+    wpl_fields_write_object(writer, "started", WPL_JSON_ONE_LINE, wpl_request_fields,
+                            &message->run->request);
+    wpl_fields_write_object(writer, "device", WPL_JSON_ONE_LINE, wpl_device_fields,
+                            &message->run->device);
+  } else if (message->type == WPL_MESSAGE_ASK_DEVICES) {
+    wpl_json_put_string(writer, "request", "devices");
+  } else {
+    wpl_json_put_string(writer, "request", "run");
+    wpl_json_put_string(writer, "device", message->request->device);
+    wpl_fields_write(writer, wpl_request_fields, message->request);
+  }
+  wpl_json_end(writer);
+}
+
+bool wpl_message_send(WplSink *sink, const WplMessage *message, GError **error) {
+  if (message->type == WPL_MESSAGE_RUN) {
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
+    g_ptr_array_add(runs, message->run);
+    wpl_runs_write(sink, runs, WPL_JSON_ONE_LINE);
+  } else if (message->type == WPL_MESSAGE_DEVICES) {
+    wpl_device_list_write(sink, message->devices, false);
+  } else {
+    write_simple(sink, message);
+  }
+  return wpl_sink_flush(sink, error);
+}
+
+static bool read_devices(const WplJson *root, WplMessage *message, GError **error) {
+  const WplJson *devices = wpl_json_member(root, "devices");
+  message->type = WPL_MESSAGE_DEVICES;
+  message->devices = wpl_device_list_new();
+  message->devices->no_gpu_reason = g_strdup(wpl_json_string(root, "no_gpu_reason"));
+  for (size_t i = 0; i < wpl_json_length(devices); i++)
+    if (!wpl_fields_read(wpl_json_item(devices, i), wpl_device_fields,
+                         wpl_device_list_add(message->devices), error))
+      return false;
+  return true;
+}
+
+static bool read_started(const WplJson *root, WplMessage *message, GError **error) {
+  message->type = WPL_MESSAGE_STARTED;
+  message->run = wpl_run_new(NULL);
+  return wpl_fields_read(wpl_json_member(root, "started"), wpl_request_fields,
+                         &message->run->request, error) &&
+         wpl_fields_read(wpl_json_member(root, "device"), wpl_device_fields, &message->run->device,
+                         error);
+}
+
+static bool read_run(WplRunReader *reader, WplMessage *message, GError **error) {
+  g_autoptr(GPtrArray) runs = wpl_run_reader_take_runs(reader, error);
+  if (!runs)
+    return false;
+  if (runs->len != 1)
+    return wpl_fail(error, WPL_CAUSE_BAD_FILE, "it holds %u runs in place of one", runs->len);
+  message->type = WPL_MESSAGE_RUN;
+  message->run = g_ptr_array_steal_index(runs, 0);
+  return true;
+}
+
+static bool read_request(const WplJson *root, WplMessage *message, GError **error) {
+  g_auto(WplRequest) request;
+  wpl_request_init(&request);
+  request.device = g_strdup(wpl_json_string(root, "device"));
+  message->type = WPL_MESSAGE_ASK_RUN;
+  message->request = wpl_request_dup(&request);
+  return wpl_fields_read(root, wpl_request_fields, message->request, error);
+}
+
+static bool read_message(WplRunReader *reader, WplMessage *message, GError **error) {
+  const WplJson *root = wpl_run_reader_root(reader);
+  const char *request = wpl_json_string(root, "request");
+
+  if (wpl_json_to_count(wpl_json_member(root, "warpline_worker"), &message->protocol) &&
+      message->protocol != WPL_UNKNOWN) {
+    message->type = WPL_MESSAGE_HELLO;
+    return true;
+  }
+  if (wpl_json_member(root, "progress")) {
+    message->type = WPL_MESSAGE_PROGRESS;
+    return wpl_fields_read(wpl_json_member(root, "progress"), progress_fields, message, error);
+  }
+  if (wpl_json_member(root, "started"))
+    return read_started(root, message, error);
+  if (wpl_json_member(root, "devices"))
+    return read_devices(root, message, error);
+  if (wpl_json_member(root, "runs"))
+    return read_run(reader, message, error);
+  if (g_strcmp0(request, "run") == 0)
+    return read_request(root, message, error);
+  message->type = WPL_MESSAGE_ASK_DEVICES;
+  return g_strcmp0(request, "devices") == 0 ||
+         wpl_fail(error, WPL_CAUSE_BAD_FILE, "it is no message of the protocol");
+}
+
+WplMessage *wpl_message_parse(const char *line, size_t length, GError **error) {
+  g_autoptr(WplRunReader) reader = wpl_run_reader_new(&WPL_DEFAULT_LIMITS);
+  g_autoptr(WplMessage) message = g_new0(WplMessage, 1);
+  if (!wpl_run_reader_feed(reader, line, length, error) || !wpl_run_reader_finish(reader, error) ||
+      !read_message(reader, message, error))
+    return NULL;
+  return g_steal_pointer(&message);
+}
+
+void wpl_message_free(WplMessage *message) {
+  g_free(message->stage);
+  g_clear_pointer(&message->devices, wpl_device_list_free);
+  g_clear_pointer(&message->run, wpl_run_unref);
+  g_clear_pointer(&message->request, wpl_request_free);
+  g_free(message);
+}

@@ -1,0 +1,269 @@
+#include "formats/span-reader.h"
+
+#include "formats/fields.h"
+#include "model/units.h"
+
+#include <string.h>
+
+/* In the order that they are written. */
+typedef enum {
+  KEY_KIND,
+  KEY_NAME,
+  KEY_STREAM,
+  KEY_START,
+  KEY_DURATION,
+  KEY_BYTES,
+  KEY_CORRELATION,
+  KEY_WAITING,
+  KEY_DEVICE,
+  KEY_PID,
+  KEY_TID,
+  KEY_GRID,
+  KEY_BLOCK,
+  KEY_SPREAD,
+  KEY_OTHER,
+} Key;
+
+#define KEY(name)                                                                                  \
+  { name, sizeof(name) - 1 }
+
+static const struct {
+  const char *name;
+  size_t length;
+} keys[KEY_OTHER] = {
+    KEY("kind"),  KEY("name"),        KEY("stream"),  KEY("start_ns"), KEY("duration_ns"),
+    KEY("bytes"), KEY("correlation"), KEY("waiting"), KEY("device"),   KEY("pid"),
+    KEY("tid"),   KEY("grid"),        KEY("block"),   KEY("spread"),
+};
+
+struct WplSpanReader {
+  int64_t max_spans;
+  int64_t n_spans;
+  int64_t duration_sum_ns; /* kept only to be sure that later sums cannot overflow */
+  int64_t bytes_sum;
+  GString *scratch;
+  WplSpans *spans;
+
+  /* The span being read. */
+  WplSpan span;
+  WplSpanDetail detail;
+  WplSpread spread;
+  bool has_kind;
+  bool has_detail;
+  bool has_spread;
+  Key key;
+  size_t axis;           /* within "grid" or "block" */
+  int64_t *spread_field; /* within "spread"; NULL for a key that is not known */
+};
+
+WplSpanReader *wpl_span_reader_new(int64_t max_spans) {
+  WplSpanReader *reader = g_new0(WplSpanReader, 1);
+  reader->max_spans = max_spans;
+  reader->scratch = g_string_new(NULL);
+  return reader;
+}
+
+void wpl_span_reader_free(WplSpanReader *reader) {
+  g_string_free(reader->scratch, TRUE);
+  g_free(reader);
+}
+
+void wpl_span_reader_begin(WplSpanReader *reader, WplSpans *spans) {
+  reader->spans = spans;
+}
+
+static bool refuse(const WplSpanReader *reader, const char *subject, const char *problem,
+                   GError **error) {
+  return wpl_fail(error, WPL_CAUSE_BAD_FILE, "span %s: “%s” %s",
+                  wpl_format_count((int64_t)reader->spans->count + 1).text, subject, problem);
+}
+
+static bool token_is(const WplJsonToken *token, const char *text, size_t length) {
+  return token->length == length && memcmp(token->text, text, length) == 0;
+}
+
+/* Starts after the last key, which is right the first time for a file in the usual order. */
+static Key find_key(const WplJsonToken *token, Key last) {
+  size_t key = last;
+  for (size_t tried = 0; tried < KEY_OTHER; tried++) {
+    key = key + 1 < KEY_OTHER ? key + 1 : 0;
+    if (token_is(token, keys[key].name, keys[key].length))
+      return (Key)key;
+  }
+  return KEY_OTHER;
+}
+
+static uint32_t intern(WplSpanReader *reader, const WplJsonToken *token) {
+  if (token->length == 0)
+    return 0;
+  if (!g_utf8_validate_len(token->text, token->length, NULL)) {
+    g_autofree char *mended = g_utf8_make_valid(token->text, (gssize)token->length);
+    return wpl_spans_intern_name(reader->spans, mended);
+  }
+  g_string_append_len(g_string_truncate(reader->scratch, 0), token->text, (gssize)token->length);
+  return wpl_spans_intern_name(reader->spans, reader->scratch->str);
+}
+
+static void read_kind(WplSpanReader *reader, const WplJsonToken *token) {
+  reader->has_kind = true;
+  for (size_t kind = 0; kind < WPL_N_SPAN_KINDS; kind++) {
+    if (token_is(token, wpl_span_kind_names[kind], strlen(wpl_span_kind_names[kind]))) {
+      reader->span.kind = (WplSpanKind)kind;
+      return;
+    }
+  }
+  reader->span.kind = WPL_SPAN_OTHER;
+  reader->detail.kind_name = intern(reader, token);
+  reader->has_detail = true;
+}
+
+static bool read_count(const WplSpanReader *reader, const WplJsonToken *token, int64_t max,
+                       int64_t *count, GError **error) {
+  if (wpl_json_token_to_count(token, count) && *count <= max)
+    return true;
+  return refuse(reader, keys[reader->key].name,
+                wpl_text_printf("must be a number from 0 to %s", wpl_format_count(max).text).text,
+                error);
+}
+
+static bool read_detail(WplSpanReader *reader, const WplJsonToken *token, int64_t *field,
+                        GError **error) {
+  reader->has_detail = true;
+  return read_count(reader, token, INT64_MAX, field, error);
+}
+
+static bool expect(const WplSpanReader *reader, bool as_wanted, const char *wanted,
+                   GError **error) {
+  return as_wanted || refuse(reader, keys[reader->key].name, wanted, error);
+}
+
+static bool read_member(WplSpanReader *reader, const WplJsonToken *token, GError **error) {
+  WplSpan *span = &reader->span;
+  int64_t count = 0;
+  bool ok = true;
+
+  switch (reader->key) {
+  case KEY_KIND:
+    read_kind(reader, token);
+    return expect(reader, token->event == WPL_JSON_STRING, "must be a string", error);
+  case KEY_NAME:
+    span->name = intern(reader, token);
+    return expect(reader, token->event == WPL_JSON_STRING, "must be a string", error);
+  case KEY_START:
+    return read_count(reader, token, WPL_MAX_TIME_NS, &span->start_ns, error);
+  case KEY_DURATION:
+    return read_count(reader, token, WPL_MAX_TIME_NS, &span->duration_ns, error);
+  case KEY_BYTES:
+    return read_count(reader, token, INT64_MAX, &span->bytes, error);
+  case KEY_STREAM:
+    ok = read_count(reader, token, INT32_MAX, &count, error);
+    span->stream = (int32_t)count;
+    return ok;
+  case KEY_CORRELATION:
+    ok = read_count(reader, token, UINT32_MAX, &count, error);
+    span->correlation = (uint32_t)count;
+    return ok;
+  case KEY_WAITING:
+    span->waiting = token->event == WPL_JSON_TRUE;
+    return expect(reader, span->waiting || token->event == WPL_JSON_FALSE, "must be true or false",
+                  error);
+  case KEY_DEVICE:
+    return read_detail(reader, token, &reader->detail.device, error);
+  case KEY_PID:
+    return read_detail(reader, token, &reader->detail.pid, error);
+  case KEY_TID:
+    return read_detail(reader, token, &reader->detail.tid, error);
+  case KEY_GRID:
+  case KEY_BLOCK:
+    reader->axis = 0;
+    return expect(reader, token->event == WPL_JSON_ARRAY, "must be an array", error);
+  case KEY_SPREAD:
+    reader->has_spread = true;
+    reader->spread = WPL_SPREAD_UNKNOWN;
+    reader->spread_field = NULL;
+    return expect(reader, token->event == WPL_JSON_OBJECT, "must be an object", error);
+  case KEY_OTHER:
+    break;
+  }
+  return true;
+}
+
+static bool read_axis(WplSpanReader *reader, const WplJsonToken *token, GError **error) {
+  uint32_t *sizes = reader->key == KEY_GRID ? reader->detail.grid : reader->detail.block;
+  int64_t size = 0;
+  if (!expect(reader, reader->axis < 3, "has more than three sizes", error) ||
+      !read_count(reader, token, UINT32_MAX, &size, error))
+    return false;
+  sizes[reader->axis++] = (uint32_t)MAX(size, 0);
+  reader->has_detail = true;
+  return true;
+}
+
+static bool read_in_spread(WplSpanReader *reader, const WplJsonToken *token, GError **error) {
+  if (token->event != WPL_JSON_KEY)
+    return !reader->spread_field ||
+           read_count(reader, token, INT64_MAX, reader->spread_field, error);
+  reader->spread_field = NULL;
+  for (const WplField *field = wpl_spread_fields; field->key; field++)
+    if (token_is(token, field->key, strlen(field->key)))
+      reader->spread_field = G_STRUCT_MEMBER_P(&reader->spread, field->offset);
+  return true;
+}
+
+static bool begin_span(WplSpanReader *reader, const WplJsonToken *token, GError **error) {
+  if (token->event != WPL_JSON_OBJECT)
+    return refuse(reader, "spans", "may hold only objects", error);
+  if (++reader->n_spans > reader->max_spans)
+    return wpl_fail(error, WPL_CAUSE_TOO_BIG, "it has more than %s spans",
+                    wpl_format_count(reader->max_spans).text);
+  reader->span = (WplSpan){.start_ns = WPL_UNKNOWN,
+                           .duration_ns = WPL_UNKNOWN,
+                           .bytes = WPL_UNKNOWN,
+                           .stream = WPL_UNKNOWN};
+  reader->detail = WPL_SPAN_DETAIL_NONE;
+  reader->has_kind = reader->has_detail = reader->has_spread = false;
+  reader->key = KEY_OTHER;
+  return true;
+}
+
+static bool end_span(WplSpanReader *reader, GError **error) {
+  WplSpan *span = &reader->span;
+  const Key missing = !reader->has_kind       ? KEY_KIND
+                      : span->start_ns < 0    ? KEY_START
+                      : span->duration_ns < 0 ? KEY_DURATION
+                                              : KEY_OTHER;
+  if (missing != KEY_OTHER)
+    return refuse(reader, keys[missing].name, "is missing", error);
+  if (wpl_span_end_ns(span) > WPL_MAX_TIME_NS ||
+      __builtin_add_overflow(reader->duration_sum_ns, span->duration_ns, &reader->duration_sum_ns))
+    return refuse(reader, "duration_ns", "is too long to be real", error);
+  if (__builtin_add_overflow(reader->bytes_sum, MAX(span->bytes, 0), &reader->bytes_sum))
+    return refuse(reader, "bytes", "is too large to be real", error);
+
+  if (reader->has_detail)
+    span->detail = wpl_spans_intern_detail(reader->spans, &reader->detail);
+  if (reader->has_spread)
+    span->spread = wpl_spans_add_spread(reader->spans, &reader->spread);
+  return wpl_spans_append(reader->spans, span) ||
+         wpl_fail(error, WPL_CAUSE_TOO_BIG, "there is not enough memory for its spans");
+}
+
+bool wpl_span_reader_add(WplSpanReader *reader, const WplJsonToken *token, size_t depth,
+                         GError **error) {
+  if (depth == 0)
+    return token->event == WPL_JSON_END ? end_span(reader, error)
+                                        : begin_span(reader, token, error);
+  if (token->event == WPL_JSON_END)
+    return true;
+  if (depth == 1 && token->event == WPL_JSON_KEY) {
+    reader->key = find_key(token, reader->key);
+    return true;
+  }
+  if (depth == 1)
+    return token->event == WPL_JSON_NULL || read_member(reader, token, error);
+  if (depth == 2 && (reader->key == KEY_GRID || reader->key == KEY_BLOCK))
+    return read_axis(reader, token, error);
+  if (depth == 2 && reader->key == KEY_SPREAD)
+    return read_in_spread(reader, token, error);
+  return true;
+}

@@ -1,0 +1,48 @@
+#include "formats/tap.h"
+
+#include "model/units.h"
+
+#include <inttypes.h>
+
+void wpl_tap_write_plan(WplSink *sink, size_t n_tests) {
+  wpl_sink_printf(sink, "TAP version 13\n1..%zu\n", n_tests);
+}
+
+static void write_yaml_string(WplSink *sink, const char *key, const char *value) {
+  g_autofree char *shown = wpl_printable(value);
+  g_autoptr(GString) quoted = g_string_new(shown);
+  g_string_replace(quoted, "'", "''", 0);
+  wpl_sink_printf(sink, "  %s: '%s'\n", key, quoted->str);
+}
+
+char *wpl_tap_name(const WplRun *run) {
+  g_autofree char *sample = wpl_printable(run->request.sample ?: "trace");
+  /* In a description, # would start a directive. */
+  return g_strjoin(" ", g_strdelimit(sample, "#", '_'),
+                   wpl_names_get(wpl_mode_names, run->request.mode), NULL);
+}
+
+void wpl_tap_write_run(WplSink *sink, size_t number, const WplRun *run) {
+  const bool failed = run->status == WPL_STATUS_FAIL || run->status == WPL_STATUS_ERROR;
+  g_autofree char *name = wpl_tap_name(run);
+  g_autofree char *message = wpl_printable(run->message);
+  g_autofree char *device = wpl_device_title(&run->device);
+
+  wpl_sink_printf(sink, "%s %zu - %s", failed ? "not ok" : "ok", number, name);
+  if (run->status == WPL_STATUS_SKIP) {
+    wpl_sink_printf(sink, " # SKIP %s\n", message);
+    return;
+  }
+  wpl_sink_puts(sink, "\n  ---\n");
+  write_yaml_string(sink, "device", device);
+  if (failed)
+    write_yaml_string(sink, "message", run->message);
+  if (run->total_ns >= 0)
+    wpl_sink_printf(sink, "  total_ns: %" PRId64 "\n", run->total_ns);
+  wpl_sink_puts(sink, "  ...\n");
+}
+
+void wpl_tap_bail_out(WplSink *sink, const char *reason) {
+  g_autofree char *shown = wpl_printable(reason);
+  wpl_sink_printf(sink, "Bail out! %s\n", shown);
+}

@@ -1,0 +1,160 @@
+/* warpline-worker: takes requests on stdin and answers on stdout, as lines of JSON. */
+#include "config.h"
+#include "engine/runner.h"
+#include "formats/protocol.h"
+#include "samples/samples.h"
+#include "worker/machine.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <unistd.h>
+
+/* Each report wakes the other process, so short runs send none while they are timed. */
+#define PROGRESS_INTERVAL_NS (100 * WPL_NS_PER_MS)
+
+/* How long work may go on after stdin has closed. It lets `echo REQUEST | warpline-worker`
+ * answer what is quick, and still stops an endless kernel soon. */
+#define GRACE_US (300 * G_TIME_SPAN_MILLISECOND)
+
+typedef struct {
+  WplSink *out;
+  WplMachine *machine;
+  GAsyncQueue *lines; /* an empty one is the end */
+  atomic_bool leaving;
+  int64_t last_report_ns;
+} Worker;
+
+static void send(Worker *worker, WplMessage message) {
+  if (!wpl_message_send(worker->out, &message, NULL))
+    _exit(EXIT_FAILURE); /* nobody is listening */
+}
+
+static void report(void *data, const char *stage, double fraction) {
+  Worker *worker = data;
+  /* Outside the repetitions a stage may be long and silent, so each is announced. */
+  if (g_str_has_prefix(stage, WPL_STAGE_TIMING) &&
+      wpl_now_ns() - worker->last_report_ns < PROGRESS_INTERVAL_NS)
+    return;
+  g_autofree char *text = g_strdup(stage);
+  send(worker, (WplMessage){WPL_MESSAGE_PROGRESS, .stage = text, .fraction = fraction});
+  worker->last_report_ns = wpl_now_ns();
+}
+
+static WplRun *run_request(Worker *worker, const WplRequest *request) {
+  g_autoptr(GError) error = NULL;
+  g_autoptr(WplRun) started = wpl_run_new(request);
+  const WplSample *sample = wpl_sample_find(request->sample, &error);
+  WplBackend *backend = NULL;
+
+  if (sample && wpl_sample_complete_request(sample, &started->request, &error))
+    backend = wpl_machine_choose(worker->machine, request->device, &error);
+  if (!backend) {
+    wpl_run_stamp(started);
+    wpl_run_set_error(started, error);
+    return g_steal_pointer(&started);
+  }
+
+  /* Should this process die, the other can still say what was running where. */
+  wpl_device_copy(&started->device, &backend->device);
+  send(worker, (WplMessage){WPL_MESSAGE_STARTED, .run = started});
+  WplRun *run = wpl_run_sample(backend, sample, request, &(WplProgress){report, worker});
+  if (!request->device)
+    run->no_gpu_reason = g_strdup(wpl_machine_no_gpu_reason(worker->machine));
+  return run;
+}
+
+static void answer(Worker *worker, const GString *line) {
+  g_autoptr(GError) error = NULL;
+  g_autoptr(WplMessage) message = wpl_message_parse(line->str, line->len, &error);
+  g_autoptr(WplRun) run = NULL;
+
+  if (message && message->type == WPL_MESSAGE_ASK_DEVICES) {
+    g_autoptr(WplDeviceList) devices = wpl_machine_list(worker->machine);
+    send(worker, (WplMessage){WPL_MESSAGE_DEVICES, .devices = devices});
+    return;
+  }
+  if (message && message->type == WPL_MESSAGE_ASK_RUN) {
+    run = run_request(worker, message->request);
+  } else {
+    g_autoptr(GError) refusal =
+        g_error_new(WPL_ERROR, WPL_CAUSE_BAD_REQUEST, "The worker cannot read the request: %s.",
+                    error ? error->message : "it is not a request");
+    run = wpl_run_new(NULL);
+    wpl_run_set_error(run, refusal);
+  }
+  send(worker, (WplMessage){WPL_MESSAGE_RUN, .run = run});
+}
+
+/* Ends the process once stdin closes, even in the middle of a kernel or a stuck driver call. */
+static void *watch_stdin(void *data) {
+  Worker *worker = data;
+  char *line = NULL;
+  size_t capacity = 0;
+  for (ssize_t length; (length = getline(&line, &capacity, stdin)) > 0;)
+    g_async_queue_push(worker->lines, g_string_new_len(line, length));
+  free(line);
+  g_async_queue_push(worker->lines, g_string_new(NULL));
+
+  for (gulong waited_us = 0; !worker->leaving; waited_us += 1000) {
+    if (waited_us >= GRACE_US)
+      _exit(EXIT_SUCCESS);
+    g_usleep(1000);
+  }
+  return NULL;
+}
+
+/* If memory runs out all the same, the kernel should end this process and no other. */
+static void volunteer_for_oom(void) {
+  const int fd = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
+  if (fd < 0)
+    return;
+  if (write(fd, "1000", 4) < 0)
+    g_debug("The OOM score stays as it is");
+  close(fd);
+}
+
+static int describe(const char *argument) {
+  if (g_str_equal(argument, "--version")) {
+    printf("warpline-worker %s (protocol %d)\n", WPL_VERSION, WPL_PROTOCOL_VERSION);
+    return EXIT_SUCCESS;
+  }
+  const bool asked = g_str_equal(argument, "--help");
+  fputs("warpline-worker runs samples for warpline, which starts it. It takes no arguments.\n",
+        asked ? stdout : stderr);
+  return asked ? EXIT_SUCCESS : 2;
+}
+
+int main(int argc, char **argv) {
+  if (argc > 1)
+    return describe(argv[1]);
+
+  /* The protocol moves to a private descriptor, so that a kernel's printf cannot land in it. */
+  const int protocol_fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  if (protocol_fd < 0 || dup2(STDERR_FILENO, STDOUT_FILENO) < 0) {
+    perror("warpline-worker: stdout");
+    return EXIT_FAILURE;
+  }
+  signal(SIGPIPE, SIG_IGN);
+  volunteer_for_oom();
+
+  Worker worker = {.out = wpl_sink_new_for_fd(protocol_fd),
+                   .machine = wpl_machine_new(),
+                   .lines = g_async_queue_new()};
+  GThread *watcher = g_thread_new("stdin", watch_stdin, &worker);
+  send(&worker, (WplMessage){.type = WPL_MESSAGE_HELLO});
+  for (;;) {
+    g_autoptr(GString) line = g_async_queue_pop(worker.lines);
+    if (line->len == 0)
+      break;
+    answer(&worker, line);
+  }
+
+  worker.leaving = true;
+  g_thread_join(watcher);
+  wpl_machine_free(worker.machine);
+  wpl_sink_free(worker.out);
+  g_async_queue_unref(worker.lines);
+  return EXIT_SUCCESS;
+}
