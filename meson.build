@@ -1,0 +1,62 @@
+project('warpline', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 0.61',
+  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+app_id = 'org.warpline.Warpline'
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DG_LOG_DOMAIN="Warpline"',
+  '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72',
+  '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
+  cc.get_supported_arguments(
+    '-Wformat=2',
+    '-Wmissing-prototypes',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wundef',
+    '-Wvla',
+    '-Wno-missing-field-initializers',
+    '-Wno-unused-parameter',
+  ),
+  language: 'c',
+)
+if get_option('fuzz')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+  add_project_link_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+endif
+
+includes = include_directories('.', 'src')
+base_deps = [dependency('glib-2.0', version: '>= 2.72'), cc.find_library('m', required: false)]
+gio_deps = [dependency('gio-2.0'), dependency('gio-unix-2.0')]
+yajl_dep = dependency('yajl', version: '>= 2.1')
+draw_deps = [
+  dependency('cairo-pdf'),
+  dependency('cairo-png'),
+  dependency('cairo-svg'),
+  dependency('pangocairo'),
+]
+gtk_dep = dependency('gtk4', version: '>= 4.8', required: get_option('ui'))
+adw_dep = dependency('libadwaita-1', version: '>= 1.2', required: get_option('ui'))
+has_ui = gtk_dep.found() and adw_dep.found()
+
+config = configuration_data()
+config.set_quoted('WPL_VERSION', meson.project_version())
+config.set_quoted('WPL_APP_ID', app_id)
+config.set10('WPL_HAS_UI', has_ui)
+
+subdir('gpu')
+configure_file(output: 'config.h', configuration: config)
+subdir('data')
+if has_ui
+  subdir('ui')
+endif
+subdir('src')
+subdir('tests')
+subdir('bench')
+
+summary({'CUDA': cuda_summary, 'Window': has_ui}, bool_yn: true)

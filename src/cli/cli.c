@@ -1,0 +1,163 @@
+#include "cli/cli.h"
+
+#include "cli/options.h"
+#include "cli/terminal.h"
+#include "config.h"
+#include "model/units.h"
+#include "samples/samples.h"
+
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+  const char *name;
+  const char *usage;
+  const char *summary;
+  size_t min_operands;
+  size_t max_operands;
+  WplOptionGroups groups;
+  bool has_tap;
+  WplCommandFunc run;
+} Command;
+
+#define FOR_RUNNING (WPL_FOR_RUNS | WPL_FOR_WORKER | WPL_FOR_FORMAT | WPL_FOR_OUTPUT)
+#define FOR_EXPORTING (WPL_FOR_OUTPUT | WPL_FOR_PICTURES | WPL_FOR_FILES)
+
+static const Command commands[] = {
+    {"--run-all", "", "run every sample in every mode", 0, 0, FOR_RUNNING, true,
+     wpl_command_run_all},
+    {"run", "SAMPLE", "run one sample", 1, 1, FOR_RUNNING, true, wpl_command_run},
+    {"devices", "", "list the devices", 0, 0, WPL_FOR_WORKER | WPL_FOR_FORMAT, false,
+     wpl_command_devices},
+    {"samples", "", "list the samples", 0, 0, WPL_FOR_FORMAT, false, wpl_command_samples},
+    {"summary", "FILE", "print a saved file's totals and findings", 1, 1,
+     WPL_FOR_FORMAT | WPL_FOR_FILES, false, wpl_command_summary},
+    {"compare", "A B", "compare the runs of file B with those of file A", 2, 2,
+     WPL_FOR_FORMAT | WPL_FOR_COMPARE | FOR_EXPORTING, true, wpl_command_compare},
+    {"export", "FILE... -o OUT", "write OUT.svg, .pdf, .png, .csv or .json (a Chrome trace)", 1,
+     SIZE_MAX, FOR_EXPORTING, false, wpl_command_export},
+};
+
+static const Command *find_command(const char *name) {
+  for (size_t i = 0; name && i < G_N_ELEMENTS(commands); i++)
+    if (g_str_equal(commands[i].name, name))
+      return &commands[i];
+  return NULL;
+}
+
+static WplText usage_of(const Command *command) {
+  return wpl_text_printf("warpline %s%s%s", command->name, *command->usage ? " " : "",
+                         command->usage);
+}
+
+static void write_help(WplSink *out, const Command *command) {
+  if (command) {
+    wpl_sink_printf(out, "Usage: %s [OPTIONS]\n%c%s.\n\nOptions:\n", usage_of(command).text,
+                    g_ascii_toupper(command->summary[0]), command->summary + 1);
+    wpl_options_write_help(out, command->groups);
+    return;
+  }
+  wpl_sink_printf(out,
+                  "Warpline shows where the time of a CUDA program goes.\n\nUsage:\n  %-31s %s\n",
+                  "warpline [FILE...]", "open the window");
+  for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+    wpl_sink_printf(out, "  %-31s %s\n", usage_of(&commands[i]).text, commands[i].summary);
+  wpl_sink_puts(out, "\nOptions:\n");
+  wpl_options_write_help(out, ~0U);
+  wpl_sink_puts(out, "  -h, --help                this text; after a command, its own options\n"
+                     "  --version                 print the version\n"
+                     "\nExit status:\n"
+                     "  0  everything that ran was correct\n"
+                     "  1  a result was wrong, or slower than --fail-if-slower allows\n"
+                     "  2  bad arguments, a size that cannot fit, or a bad file\n"
+                     "  3  the device cannot be used, or everything was skipped\n"
+                     "  4  a run broke\n");
+}
+
+static WplExit run_command(const Command *command, const WplArguments *arguments, GError **error) {
+  WplOptions options = arguments->options;
+  if (!arguments->run_all) {
+    options.operands++;
+    options.n_operands--;
+  }
+  if (options.n_operands < command->min_operands || options.n_operands > command->max_operands)
+    wpl_set_error(error, WPL_CAUSE_BAD_REQUEST, "Too %s arguments. Usage: %s [OPTIONS]",
+                  options.n_operands < command->min_operands ? "few" : "many",
+                  usage_of(command).text);
+  else if (options.format == WPL_OUTPUT_TAP && !command->has_tap)
+    wpl_set_error(error, WPL_CAUSE_BAD_REQUEST,
+                  "“%s” runs no tests, so it has no TAP output. Use text, json or csv.",
+                  command->name);
+  else if (wpl_arguments_check(arguments, command->groups,
+                               wpl_text_printf("“%s”", command->name).text, error))
+    return command->run(&options, error);
+  return WPL_EXIT_USAGE;
+}
+
+/* A word that is no file is most likely a command or a sample, and deserves better than a window.
+ */
+static bool check_files(char **paths, GError **error) {
+  for (; *paths; paths++) {
+    g_autofree char *shown = wpl_printable(*paths);
+    if (g_file_test(*paths, G_FILE_TEST_EXISTS))
+      continue;
+    if (wpl_sample_find(*paths, NULL))
+      return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "To run that sample, say “warpline run %s”.",
+                      shown);
+    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
+                    "There is no command or file “%s”. See “warpline --help”.", shown);
+  }
+  return true;
+}
+
+static WplExit open_window(const WplArguments *arguments, WplWindowFunc show_window,
+                           GError **error) {
+  const WplOptions *options = &arguments->options;
+  if (!check_files(options->operands, error) ||
+      !wpl_arguments_check(arguments, WPL_FOR_WORKER, "the window", error))
+    return WPL_EXIT_USAGE;
+  if (show_window)
+    return (WplExit)show_window(options->operands, options->worker_command);
+  wpl_set_error(error, WPL_CAUSE_BAD_REQUEST,
+                "This Warpline was built without its window. See “warpline --help” for what it "
+                "can do.");
+  return WPL_EXIT_USAGE;
+}
+
+static WplExit dispatch(const WplArguments *arguments, WplWindowFunc show_window, GError **error) {
+  const WplOptions *options = &arguments->options;
+  const Command *command = arguments->run_all ? &commands[0] : find_command(options->operands[0]);
+  if (arguments->help)
+    write_help(options->out, command);
+  else if (arguments->version)
+    wpl_sink_puts(options->out, "warpline " WPL_VERSION "\n");
+  else if (command)
+    return run_command(command, arguments, error);
+  else
+    return open_window(arguments, show_window, error);
+  return WPL_EXIT_OK;
+}
+
+int wpl_cli_main(int argc, char **argv, WplWindowFunc show_window) {
+  g_autoptr(GError) error = NULL;
+  g_autoptr(GError) write_error = NULL;
+  g_autoptr(WplSink) out = wpl_sink_new_for_fd(STDOUT_FILENO);
+  g_auto(WplArguments) arguments = {0};
+  WplExit status = WPL_EXIT_USAGE;
+
+  /* Passing a file size limit is then a failed write, which leaves the old file whole. */
+  signal(SIGXFSZ, SIG_IGN);
+  if (wpl_arguments_parse(&arguments, argv, &error)) {
+    arguments.options.out = out;
+    status = dispatch(&arguments, show_window, &error);
+  }
+  if (!wpl_sink_flush(out, &write_error)) {
+    status = WPL_EXIT_USAGE;
+    if (!g_error_matches(write_error, G_IO_ERROR, G_IO_ERROR_BROKEN_PIPE))
+      wpl_complain(write_error->message);
+  }
+  if (error)
+    wpl_complain(error->message);
+  return (int)status;
+}

@@ -1,0 +1,52 @@
+/* What the commands share: their options, their output and their exit statuses. */
+#pragma once
+
+#include "formats/sink.h"
+#include "model/run.h"
+#include "model/size.h"
+
+typedef enum {
+  WPL_EXIT_OK = 0,
+  WPL_EXIT_WRONG = 1,
+  WPL_EXIT_USAGE = 2,
+  WPL_EXIT_NO_DEVICE = 3,
+  WPL_EXIT_BROKE = 4,
+} WplExit;
+
+typedef enum {
+  WPL_OUTPUT_TEXT,
+  WPL_OUTPUT_JSON,
+  WPL_OUTPUT_CSV,
+  WPL_OUTPUT_TAP,
+} WplOutputFormat;
+
+typedef struct {
+  GStrv operands; /* never NULL */
+  size_t n_operands;
+  WplRequest request;
+  WplSize size; /* its amount is 0 if none was given */
+  WplOutputFormat format;
+  char *output_path;
+  char *worker_command;
+  double fail_if_slower_percent; /* NaN if not given */
+  int64_t run_number;            /* from 1; WPL_UNKNOWN for all */
+  WplGrouping grouping;
+  WplSink *out;
+} WplOptions;
+
+/* A command that fails prints nothing about it, and sets `error`. */
+typedef WplExit (*WplCommandFunc)(const WplOptions *options, GError **error);
+
+WplExit wpl_command_run(const WplOptions *options, GError **error);
+WplExit wpl_command_run_all(const WplOptions *options, GError **error);
+WplExit wpl_command_devices(const WplOptions *options, GError **error);
+WplExit wpl_command_samples(const WplOptions *options, GError **error);
+WplExit wpl_command_summary(const WplOptions *options, GError **error);
+WplExit wpl_command_compare(const WplOptions *options, GError **error);
+WplExit wpl_command_export(const WplOptions *options, GError **error);
+
+/* The runs of the operand at `index`, or only the one that --run names. */
+GPtrArray *wpl_open_operand(const WplOptions *options, size_t index, GError **error);
+
+/* Writes runs to -o in the form that its ending names. */
+bool wpl_export_to_output(const WplOptions *options, const GPtrArray *runs, GError **error);

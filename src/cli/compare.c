@@ -1,0 +1,211 @@
+/* warpline compare. */
+#include "cli/command.h"
+
+#include "cli/terminal.h"
+#include "explain/compare.h"
+#include "explain/wording.h"
+#include "formats/csv.h"
+#include "formats/json.h"
+#include "formats/tap.h"
+
+#include <math.h>
+
+/* A run of each file. One of them is NULL if the other has no counterpart. */
+typedef struct {
+  WplRun *a;
+  WplRun *b;
+  WplComparison comparison;
+  const char *failure; /* why --fail-if-slower rejects it, or NULL */
+} Pair;
+
+static bool are_counterparts(const WplRequest *a, const WplRequest *b) {
+  return g_strcmp0(a->sample, b->sample) == 0 && a->mode == b->mode && a->size == b->size;
+}
+
+/* A test suite must not pass because a run went missing, broke, or was quick but wrong. */
+static const char *judge(const Pair *pair, double percent) {
+  if (isnan(percent))
+    return NULL;
+  if (pair->b && (pair->b->status == WPL_STATUS_FAIL || pair->b->status == WPL_STATUS_ERROR))
+    return "B did not give a correct result";
+  if (pair->a && wpl_run_time_ns(pair->a) > 0 && (!pair->b || wpl_run_time_ns(pair->b) <= 0))
+    return "B has no time for this run";
+  if (pair->comparison.outcome == WPL_OUTCOME_SLOWER &&
+      100 * (double)(wpl_run_time_ns(pair->b) - wpl_run_time_ns(pair->a)) >
+          percent * (double)wpl_run_time_ns(pair->a))
+    return "B is slower than allowed";
+  return NULL;
+}
+
+static void add_pair(GArray *pairs, WplRun *a, WplRun *b, double percent) {
+  Pair pair = {a, b, {WPL_OUTCOME_NO_TIME, NAN, WPL_UNKNOWN}, NULL};
+  if (a && b)
+    pair.comparison = wpl_compare(a, b);
+  pair.failure = judge(&pair, percent);
+  g_array_append_val(pairs, pair);
+}
+
+/* Two single runs are compared whatever they are. Otherwise runs pair up by sample, mode and
+ * size. NULL if none do. */
+static GArray *pair_up(const GPtrArray *as, const GPtrArray *bs, double percent) {
+  g_autoptr(GArray) pairs = g_array_new(FALSE, FALSE, sizeof(Pair));
+  g_autoptr(GPtrArray) left = g_ptr_array_new();
+  g_ptr_array_extend(left, (GPtrArray *)bs, NULL, NULL);
+
+  for (size_t i = 0; i < as->len; i++) {
+    WplRun *a = g_ptr_array_index(as, i);
+    WplRun *b = NULL;
+    for (guint j = 0; j < left->len && !b; j++)
+      if ((as->len == 1 && bs->len == 1) ||
+          are_counterparts(&a->request, &((WplRun *)g_ptr_array_index(left, j))->request))
+        b = g_ptr_array_steal_index(left, j);
+    add_pair(pairs, a, b, percent);
+  }
+  for (size_t i = 0; i < left->len; i++)
+    add_pair(pairs, NULL, g_ptr_array_index(left, i), percent);
+  return left->len < bs->len ? g_steal_pointer(&pairs) : NULL;
+}
+
+static const WplRun *either(const Pair *pair) {
+  return pair->b ? pair->b : pair->a;
+}
+
+static int64_t time_of(const WplRun *run) {
+  return run ? wpl_run_time_ns(run) : WPL_UNKNOWN;
+}
+
+static char *describe(const Pair *pair) {
+  if (!pair->a || !pair->b)
+    return g_strdup(pair->a ? "only in A" : "only in B");
+  return wpl_comparison_phrase(pair->comparison, "A");
+}
+
+static void write_side(WplSink *out, const char *letter, const WplRun *run) {
+  if (!run)
+    return;
+  g_autofree char *title = wpl_run_title(run);
+  g_autofree char *settings = wpl_run_settings(run);
+  g_autofree char *source = wpl_run_source(run);
+  const int64_t noise_ns = wpl_spread_noise_ns(&run->spread);
+  wpl_write_cell(out, WPL_INK_BOLD, letter, 1);
+  wpl_write_cell(out, WPL_INK_PLAIN, wpl_format_time(time_of(run)).text, -10);
+  wpl_write_cell(out, WPL_INK_DIM,
+                 noise_ns >= 0 ? wpl_text_printf(" ± %s", wpl_format_time(noise_ns).text).text : "",
+                 12);
+  wpl_sink_printf(out, "%s · %s · %s · %s\n", title, settings, source,
+                  wpl_status_title(run->status));
+}
+
+static void write_text(WplSink *out, const Pair *pair, size_t number) {
+  g_autofree char *description = describe(pair);
+  g_autofree char *line = g_strconcat(pair->a && pair->b ? "B: " : "", description, NULL);
+  wpl_sink_puts(out, number > 1 ? "\n" : "");
+  write_side(out, "A", pair->a);
+  write_side(out, "B", pair->b);
+  wpl_write_cell(out, WPL_INK_BOLD, line, 0);
+  wpl_sink_puts(out, "\n");
+  if (pair->failure) {
+    wpl_write_cell(out, WPL_INK_RED, "FAIL", 0);
+    wpl_sink_printf(out, " %s\n", pair->failure);
+  }
+}
+
+static void write_tap(WplSink *out, const Pair *pair, size_t number) {
+  g_autofree char *description = describe(pair);
+  g_autofree char *name = wpl_tap_name(either(pair));
+  wpl_sink_printf(out, "%s %zu - %s: %s\n", pair->failure ? "not ok" : "ok", number, name,
+                  description);
+  if (pair->failure)
+    wpl_sink_printf(out, "# %s\n", pair->failure);
+}
+
+static void write_csv(WplSink *out, const Pair *pair, size_t number) {
+  const WplRequest *request = &either(pair)->request;
+  WplCsvRow row = {.sink = out};
+  wpl_csv_text(&row, request->sample);
+  wpl_csv_text(&row, wpl_names_get(wpl_mode_names, request->mode));
+  wpl_csv_count(&row, request->size);
+  wpl_csv_count(&row, time_of(pair->a));
+  wpl_csv_count(&row, time_of(pair->b));
+  wpl_csv_real(&row, pair->comparison.ratio);
+  wpl_csv_count(&row, pair->comparison.noise_ns);
+  wpl_csv_text(&row, wpl_outcome_names[pair->comparison.outcome]);
+  wpl_csv_text(&row, pair->failure);
+  wpl_csv_end(&row);
+}
+
+static void put_side(WplJsonWriter *writer, const char *key, const WplRun *run) {
+  if (!run) {
+    wpl_json_put_string(writer, key, NULL);
+    return;
+  }
+  g_autofree char *source = wpl_run_source(run);
+  wpl_json_begin_object(writer, key, WPL_JSON_ONE_LINE);
+  wpl_json_put_string(writer, "sample", run->request.sample);
+  wpl_json_put_string(writer, "mode", wpl_names_get(wpl_mode_names, run->request.mode));
+  wpl_json_put_count(writer, "size", run->request.size);
+  wpl_json_put_string(writer, "source", source);
+  wpl_json_put_string(writer, "status", wpl_status_names[run->status]);
+  wpl_json_put_count(writer, "total_ns", time_of(run));
+  wpl_json_end(writer);
+}
+
+static void write_json(WplSink *out, const GArray *pairs) {
+  g_autoptr(WplJsonWriter) writer = wpl_json_writer_new(out);
+  wpl_json_begin_object(writer, NULL, WPL_JSON_INDENTED);
+  wpl_json_begin_array(writer, "comparisons", WPL_JSON_INDENTED);
+  for (size_t i = 0; i < pairs->len; i++) {
+    const Pair *pair = &g_array_index(pairs, Pair, i);
+    wpl_json_begin_object(writer, NULL, WPL_JSON_INDENTED);
+    put_side(writer, "a", pair->a);
+    put_side(writer, "b", pair->b);
+    wpl_json_put_real(writer, "ratio", pair->comparison.ratio);
+    wpl_json_put_count(writer, "noise_ns", pair->comparison.noise_ns);
+    wpl_json_put_string(writer, "outcome", wpl_outcome_names[pair->comparison.outcome]);
+    wpl_json_put_string(writer, "failure", pair->failure);
+    wpl_json_end(writer);
+  }
+  wpl_json_end(writer);
+  wpl_json_end(writer);
+}
+
+static void write_pairs(const WplOptions *options, const GArray *pairs) {
+  static void (*const writers[])(WplSink *, const Pair *, size_t) = {
+      [WPL_OUTPUT_TEXT] = write_text, [WPL_OUTPUT_CSV] = write_csv, [WPL_OUTPUT_TAP] = write_tap};
+  if (options->format == WPL_OUTPUT_JSON) {
+    write_json(options->out, pairs);
+    return;
+  }
+  if (options->format == WPL_OUTPUT_CSV)
+    wpl_sink_puts(options->out, "sample,mode,size,a_ns,b_ns,ratio,noise_ns,outcome,failure\n");
+  if (options->format == WPL_OUTPUT_TAP)
+    wpl_tap_write_plan(options->out, pairs->len);
+  for (size_t i = 0; i < pairs->len; i++)
+    writers[options->format](options->out, &g_array_index(pairs, Pair, i), i + 1);
+}
+
+WplExit wpl_command_compare(const WplOptions *options, GError **error) {
+  g_autoptr(GPtrArray) as = wpl_open_operand(options, 0, error);
+  g_autoptr(GPtrArray) bs = as ? wpl_open_operand(options, 1, error) : NULL;
+  g_autoptr(GArray) pairs = bs ? pair_up(as, bs, options->fail_if_slower_percent) : NULL;
+  if (bs && !pairs)
+    wpl_set_error(error, WPL_CAUSE_BAD_REQUEST,
+                  "The two files have no run of the same sample, mode and size to compare.");
+  if (!pairs)
+    return WPL_EXIT_USAGE;
+
+  g_autoptr(GPtrArray) stacked = g_ptr_array_new();
+  WplExit status = WPL_EXIT_OK;
+  for (size_t i = 0; i < pairs->len; i++) {
+    const Pair *pair = &g_array_index(pairs, Pair, i);
+    if (pair->a && pair->b) {
+      g_ptr_array_add(stacked, pair->a);
+      g_ptr_array_add(stacked, pair->b);
+    }
+    if (pair->failure)
+      status = WPL_EXIT_WRONG;
+  }
+  write_pairs(options, pairs);
+  return !options->output_path || wpl_export_to_output(options, stacked, error) ? status
+                                                                                : WPL_EXIT_USAGE;
+}

@@ -1,0 +1,56 @@
+/* warpline devices. */
+#include "cli/command.h"
+
+#include "cli/terminal.h"
+#include "client/client.h"
+#include "explain/wording.h"
+#include "formats/csv.h"
+#include "formats/protocol.h"
+
+static void write_text(WplSink *out, const WplDevice *device) {
+  g_autofree char *selector = wpl_device_selector(device);
+  g_autofree char *title = wpl_device_title(device);
+  g_autofree char *description = wpl_device_describe(device);
+  g_autofree char *uuid = wpl_printable(device->uuid);
+  wpl_write_cell(out, WPL_INK_BOLD, selector, 5);
+  wpl_sink_printf(out, "%s\n     %s\n", title, description);
+  if (*uuid)
+    wpl_sink_printf(out, "     %s\n", uuid);
+}
+
+static void write_csv(WplSink *out, const WplDevice *device) {
+  WplCsvRow row = {.sink = out};
+  g_autofree char *selector = wpl_device_selector(device);
+  wpl_csv_text(&row, selector);
+  wpl_csv_text(&row, wpl_names_get(wpl_device_kind_names, device->kind));
+  wpl_csv_text(&row, device->name);
+  wpl_csv_text(&row, device->uuid);
+  wpl_csv_text(&row, device->capability);
+  wpl_csv_count(&row, device->memory_bytes);
+  wpl_csv_text(&row, device->link);
+  wpl_csv_end(&row);
+}
+
+WplExit wpl_command_devices(const WplOptions *options, GError **error) {
+  g_autoptr(WplClient) client = wpl_client_new(options->worker_command);
+  g_autoptr(WplDeviceList) list = wpl_client_list_devices(client, NULL, error);
+  const WplExit status = list ? WPL_EXIT_OK : WPL_EXIT_NO_DEVICE;
+  if (!list)
+    list = wpl_device_list_new();
+
+  if (options->format == WPL_OUTPUT_JSON) {
+    wpl_device_list_write(options->out, list, true);
+    return status;
+  }
+  if (options->format == WPL_OUTPUT_CSV)
+    wpl_sink_puts(options->out, "device,kind,name,uuid,capability,memory_bytes,link\n");
+  for (size_t i = 0; i < list->devices->len; i++)
+    (options->format == WPL_OUTPUT_CSV ? write_csv : write_text)(
+        options->out, &g_array_index(list->devices, WplDevice, i));
+  if (list->no_gpu_reason) {
+    g_autofree char *message = g_strconcat("No GPU can be used. ", list->no_gpu_reason, NULL);
+    wpl_sink_flush(options->out, NULL);
+    wpl_complain(message);
+  }
+  return status;
+}

@@ -1,0 +1,57 @@
+/* The files that commands read and export. */
+#include "cli/command.h"
+
+#include "cli/terminal.h"
+#include "draw/export.h"
+#include "formats/run-file.h"
+
+#include <sys/stat.h>
+
+GPtrArray *wpl_open_operand(const WplOptions *options, size_t index, GError **error) {
+  g_autofree char *shown = wpl_printable(options->operands[index]);
+  g_auto(WplProgressBar) bar = {.title = shown};
+  const WplProgress progress = wpl_progress_bar_listener(&bar);
+  g_autoptr(GPtrArray) runs = wpl_runs_open(options->operands[index], &progress, NULL, error);
+  if (!runs || options->run_number == WPL_UNKNOWN)
+    return g_steal_pointer(&runs);
+
+  if (options->run_number > runs->len) {
+    wpl_set_error(error, WPL_CAUSE_BAD_REQUEST, "“%s” has %s, so there is no run %s.", shown,
+                  wpl_format_plural(runs->len, "run", "runs").text,
+                  wpl_format_count(options->run_number).text);
+    return NULL;
+  }
+  GPtrArray *one = wpl_runs_new();
+  g_ptr_array_add(one, g_ptr_array_steal_index(runs, (guint)options->run_number - 1));
+  return one;
+}
+
+/* Saved runs may well be called X.json, which is also what a Chrome trace is called. */
+static bool overwrites_an_operand(const WplOptions *options) {
+  struct stat output;
+  struct stat input;
+  for (size_t i = 0; i < options->n_operands; i++)
+    if (stat(options->output_path, &output) == 0 && stat(options->operands[i], &input) == 0 &&
+        output.st_dev == input.st_dev && output.st_ino == input.st_ino)
+      return true;
+  return false;
+}
+
+bool wpl_export_to_output(const WplOptions *options, const GPtrArray *runs, GError **error) {
+  WplExport export = WPL_EXPORT_SVG;
+  if (!wpl_export_for_path(options->output_path, &export, error))
+    return false;
+  if (overwrites_an_operand(options))
+    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
+                    "-o names a file that is being read, and exporting would destroy it.");
+  if (!wpl_export_is_picture(export))
+    return wpl_export_data(options->output_path, export, runs, NULL, error);
+  if (runs->len > WPL_MAX_TRACKS)
+    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
+                    "A picture holds at most %d runs, not %u. Choose one with --run.",
+                    WPL_MAX_TRACKS, runs->len);
+
+  g_autoptr(WplTimeline) timeline = wpl_timeline_new(runs);
+  timeline->grouping = options->grouping;
+  return wpl_export_picture(options->output_path, export, timeline, error);
+}

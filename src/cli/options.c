@@ -1,0 +1,239 @@
+#include "cli/options.h"
+
+#include "model/units.h"
+
+#include <getopt.h>
+#include <math.h>
+#include <string.h>
+
+typedef struct Option Option;
+
+struct Option {
+  const char *name;
+  const char *value_name;
+  WplOptionGroups group;
+  bool (*read)(const Option *option, const char *text, WplOptions *options, GError **error);
+  const char *help;
+};
+
+static bool refuse(const Option *option, const char *text, const char *wanted, GError **error) {
+  g_autofree char *shown = wpl_printable(text);
+  return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "--%s takes %s, not “%s”.", option->name, wanted,
+                  shown);
+}
+
+static bool read_choice(const Option *option, const char *text, const char *const *names,
+                        void *choice, GError **error) {
+  g_autofree char *wanted = wpl_names_join(names);
+  *(int *)choice = wpl_names_find(names, text);
+  return *(int *)choice != WPL_UNKNOWN || refuse(option, text, wanted, error);
+}
+
+static bool read_count(const Option *option, const char *text, int64_t max, int64_t *count,
+                       GError **error) {
+  WplSize size;
+  if (!wpl_size_parse(text, &size, NULL) || size.in_bytes || size.amount > max)
+    return refuse(option, text,
+                  wpl_text_printf("a whole number from 1 to %s", wpl_format_count(max).text).text,
+                  error);
+  *count = size.amount;
+  return true;
+}
+
+/* NaN unless the text is a number from 0 up, with a point, and perhaps its unit. */
+static double read_real(const char *text, const char *unit) {
+  char *end = NULL;
+  const double value = g_ascii_strtod(text, &end);
+  const bool whole_text = end != text && (!*end || g_str_equal(end, unit));
+  return whole_text && isfinite(value) && value >= 0 ? value : NAN;
+}
+
+static bool read_device(const Option *option, const char *text, WplOptions *options,
+                        GError **error) {
+  g_free(options->request.device);
+  options->request.device = g_strdup(text);
+  return g_regex_match_simple("^(-?[0-9]+|gpu|cpu|gpu-[0-9a-f-]+)$", text,
+                              G_REGEX_CASELESS | G_REGEX_RAW, 0) ||
+         refuse(option, text, "gpu, cpu, or a number or UUID from “warpline devices”", error);
+}
+
+static bool read_size(const Option *option, const char *text, WplOptions *options, GError **error) {
+  return wpl_size_parse(text, &options->size, error);
+}
+
+static bool read_mode(const Option *option, const char *text, WplOptions *options, GError **error) {
+  return read_choice(option, text, wpl_mode_names, &options->request.mode, error);
+}
+
+static bool read_block(const Option *option, const char *text, WplOptions *options,
+                       GError **error) {
+  return read_count(option, text, INT32_MAX, &options->request.block, error);
+}
+
+static bool read_kernel(const Option *option, const char *text, WplOptions *options,
+                        GError **error) {
+  return read_choice(option, text, wpl_variant_names, &options->request.variant, error);
+}
+
+static bool read_repeat(const Option *option, const char *text, WplOptions *options,
+                        GError **error) {
+  return read_count(option, text, WPL_MAX_REPEAT, &options->request.repeat, error);
+}
+
+static bool read_seed(const Option *option, const char *text, WplOptions *options, GError **error) {
+  gint64 seed = 0;
+  if (!g_ascii_string_to_signed(text, 10, 0, UINT32_MAX, &seed, NULL))
+    return refuse(option, text, "a whole number from 0 to 4294967295", error);
+  options->request.seed = seed;
+  return true;
+}
+
+static bool read_timeout(const Option *option, const char *text, WplOptions *options,
+                         GError **error) {
+  options->request.timeout_s = read_real(text, "s");
+  return options->request.timeout_s > 0 ||
+         refuse(option, text, "a number of seconds above 0, such as 60 or 0.5", error);
+}
+
+static bool read_format(const Option *option, const char *text, WplOptions *options,
+                        GError **error) {
+  static const char *const names[] = {"text", "json", "csv", "tap", NULL};
+  return read_choice(option, text, names, &options->format, error);
+}
+
+static bool read_output(const Option *option, const char *text, WplOptions *options,
+                        GError **error) {
+  g_free(options->output_path);
+  options->output_path = g_strdup(text);
+  return (*text && !g_str_equal(text, "-")) || refuse(option, text, "the name of a file", error);
+}
+
+static bool read_worker(const Option *option, const char *text, WplOptions *options,
+                        GError **error) {
+  g_free(options->worker_command);
+  options->worker_command = g_strdup(text);
+  return g_shell_parse_argv(text, NULL, NULL, NULL) ||
+         refuse(option, text, "a command, with its quotes closed", error);
+}
+
+static bool read_percent(const Option *option, const char *text, WplOptions *options,
+                         GError **error) {
+  options->fail_if_slower_percent = read_real(text, "%");
+  return !isnan(options->fail_if_slower_percent) ||
+         refuse(option, text, "a percentage from 0 up, such as 5 or 2.5", error);
+}
+
+static bool read_run(const Option *option, const char *text, WplOptions *options, GError **error) {
+  return read_count(option, text, INT32_MAX, &options->run_number, error);
+}
+
+static bool read_lanes(const Option *option, const char *text, WplOptions *options,
+                       GError **error) {
+  return read_choice(option, text, wpl_grouping_names, &options->grouping, error);
+}
+
+static const Option table[] = {
+    {"device", "DEVICE", WPL_FOR_RUNS, read_device,
+     "gpu, cpu, a number or a UUID (the first GPU, else the CPU)"},
+    {"size", "N", WPL_FOR_RUNS, read_size,
+     "elements, as 1000000, 1e6, 2^20 or 1Mi; or bytes, as 4MiB"},
+    {"mode", "MODE", WPL_FOR_RUNS, read_mode, "host memory: pageable, pinned or mapped"},
+    {"block", "N", WPL_FOR_RUNS, read_block, "threads per block"},
+    {"kernel", "KERNEL", WPL_FOR_RUNS, read_kernel, "simple or tuned, for the two large adds"},
+    {"repeat", "N", WPL_FOR_RUNS, read_repeat,
+     "timed repetitions (1 to 21, by how long one takes)"},
+    {"seed", "N", WPL_FOR_RUNS, read_seed, "for the random inputs (1)"},
+    {"timeout", "SECONDS", WPL_FOR_RUNS, read_timeout, "for each run (60)"},
+    {"format", "FORMAT", WPL_FOR_FORMAT, read_format, "text, json, csv or tap"},
+    {"output", "FILE", WPL_FOR_OUTPUT, read_output, "where to save the runs, or what to export"},
+    {"worker", "COMMAND", WPL_FOR_WORKER, read_worker, "starts warpline-worker in another way"},
+    {"fail-if-slower", "PERCENT", WPL_FOR_COMPARE, read_percent,
+     "end with status 1 if B is slower by more than this"},
+    {"run", "N", WPL_FOR_FILES, read_run, "take only this run of a file, counting from 1"},
+    {"lanes", "LANES", WPL_FOR_PICTURES, read_lanes, "in a picture: by kind, or by stream"},
+};
+
+/* getopt's codes for long options; those of the table follow. */
+enum {
+  CODE_RUN_ALL = 256,
+  CODE_VERSION,
+  CODE_TABLE,
+};
+
+static int code_of(size_t index) {
+  return table[index].read == read_output ? 'o' : CODE_TABLE + (int)index;
+}
+
+static bool take(WplArguments *arguments, int code, const char *word, GError **error) {
+  g_autofree char *shown = wpl_printable(word);
+  if (code == ':')
+    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "%s needs a value.", shown);
+  if (code == '?' && !g_str_has_prefix(word, "--") && g_ascii_isgraph(optopt))
+    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "There is no option -%c. See “warpline --help”.",
+                    optopt);
+  if (code == '?')
+    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "There is no option %s. See “warpline --help”.",
+                    shown);
+
+  arguments->run_all |= code == CODE_RUN_ALL;
+  arguments->version |= code == CODE_VERSION;
+  arguments->help |= code == 'h';
+  for (size_t i = 0; i < G_N_ELEMENTS(table); i++) {
+    if (code == code_of(i)) {
+      arguments->given |= 1U << i;
+      return table[i].read(&table[i], optarg, &arguments->options, error);
+    }
+  }
+  return true;
+}
+
+/* GOption converts values from the locale's charset, which fails on most of them under LANG=C. */
+bool wpl_arguments_parse(WplArguments *arguments, char **argv, GError **error) {
+  WplOptions *options = &arguments->options;
+  g_autoptr(GStrvBuilder) operands = g_strv_builder_new();
+  struct option longs[G_N_ELEMENTS(table) + 4] = {{"run-all", no_argument, NULL, CODE_RUN_ALL},
+                                                  {"version", no_argument, NULL, CODE_VERSION},
+                                                  {"help", no_argument, NULL, 'h'}};
+  for (size_t i = 0; i < G_N_ELEMENTS(table); i++)
+    longs[3 + i] = (struct option){table[i].name, required_argument, NULL, code_of(i)};
+
+  *arguments =
+      (WplArguments){.options = {.fail_if_slower_percent = NAN, .run_number = WPL_UNKNOWN}};
+  wpl_request_init(&options->request);
+  for (int code;
+       (code = getopt_long((int)g_strv_length(argv), argv, "-:ho:", longs, NULL)) != -1;) {
+    if (code == 1)
+      g_strv_builder_add(operands, optarg);
+    else if (!take(arguments, code, argv[optind - 1], error))
+      return false;
+  }
+  g_strv_builder_addv(operands, (const char **)argv + optind);
+  options->operands = g_strv_builder_end(operands);
+  options->n_operands = g_strv_length(options->operands);
+  return true;
+}
+
+void wpl_arguments_clear(WplArguments *arguments) {
+  g_strfreev(arguments->options.operands);
+  g_free(arguments->options.output_path);
+  g_free(arguments->options.worker_command);
+  wpl_request_clear(&arguments->options.request);
+}
+
+bool wpl_arguments_check(const WplArguments *arguments, WplOptionGroups groups, const char *command,
+                         GError **error) {
+  for (size_t i = 0; i < G_N_ELEMENTS(table); i++)
+    if (arguments->given >> i & 1 && !(table[i].group & groups))
+      return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
+                      "--%s does not apply to %s. See “warpline --help”.", table[i].name, command);
+  return true;
+}
+
+void wpl_options_write_help(WplSink *sink, WplOptionGroups groups) {
+  for (size_t i = 0; i < G_N_ELEMENTS(table); i++) {
+    const WplText usage = wpl_text_printf("%s--%s=%s", code_of(i) == 'o' ? "-o, " : "",
+                                          table[i].name, table[i].value_name);
+    if (table[i].group & groups)
+      wpl_sink_printf(sink, "  %-25s %s\n", usage.text, table[i].help);
+  }
+}

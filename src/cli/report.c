@@ -1,0 +1,150 @@
+#include "cli/report.h"
+
+#include "cli/terminal.h"
+#include "explain/findings.h"
+#include "explain/wording.h"
+#include "model/rate.h"
+
+#include <math.h>
+
+/* A run with more spans is summed up by kind. */
+#define MAX_LISTED_SPANS 40
+
+#define LANE_WIDTH 19
+#define NUMBER_WIDTH (-11)
+
+static void write_status(WplSink *out, WplStatus status, int width) {
+  static const WplInk inks[WPL_N_STATUSES] = {[WPL_STATUS_PASS] = WPL_INK_GREEN,
+                                              [WPL_STATUS_FAIL] = WPL_INK_RED,
+                                              [WPL_STATUS_SKIP] = WPL_INK_YELLOW,
+                                              [WPL_STATUS_ERROR] = WPL_INK_RED};
+  g_autofree char *word = g_ascii_strup(wpl_status_names[status], -1);
+  wpl_write_cell(out, inks[status], word, width);
+}
+
+static void write_numbers(WplSink *out, WplInk ink, const char *const *cells) {
+  for (; *cells; cells++)
+    wpl_write_cell(out, ink, *cells, NUMBER_WIDTH);
+}
+
+static void write_step(WplSink *out, const WplRun *run, const WplSpan *span) {
+  const int64_t noise_ns = wpl_spread_noise_ns(wpl_spans_spread(&run->spans, span));
+  g_autofree char *name = wpl_span_name(run, span);
+  wpl_sink_puts(out, "  ");
+  wpl_write_cell(out, WPL_INK_PLAIN, wpl_kind_title(run, span->kind), LANE_WIDTH - 1);
+  write_numbers(
+      out, WPL_INK_PLAIN,
+      (const char *const[]){wpl_format_time(span->start_ns).text, wpl_span_time(run, span).text,
+                            noise_ns >= 0 ? wpl_format_time(noise_ns).text : "",
+                            span->bytes >= 0 ? wpl_format_bytes((double)span->bytes).text : "",
+                            wpl_span_rate(run, span).text, NULL});
+  wpl_sink_printf(out, "  %s\n", name);
+}
+
+static void write_steps(WplSink *out, const WplRun *run) {
+  g_autofree char *footnote = wpl_run_footnote(run);
+  wpl_write_cell(out, WPL_INK_BOLD, "Steps", LANE_WIDTH + 1);
+  write_numbers(out, WPL_INK_DIM,
+                (const char *const[]){"start", "time", "±", "bytes", "rate", NULL});
+  wpl_sink_puts(out, "\n");
+  for (size_t i = 0; i < run->spans.count; i++)
+    write_step(out, run, &run->spans.items[i]);
+  if (run->hold_ns > 0)
+    wpl_sink_printf(out,
+                    "  The device was held for the first %s, while the host queued the work.\n",
+                    wpl_format_time(run->hold_ns).text);
+  if (*footnote)
+    wpl_sink_printf(out, "  %s\n", footnote);
+}
+
+static void write_totals(WplSink *out, const WplRun *run) {
+  wpl_write_cell(out, WPL_INK_BOLD, "Totals", LANE_WIDTH + 1);
+  write_numbers(out, WPL_INK_DIM, (const char *const[]){"count", "time", "bytes", "rate", NULL});
+  wpl_sink_puts(out, "\n");
+  for (WplSpanKind kind = 0; kind < WPL_N_SPAN_KINDS; kind++) {
+    const WplSum *sum = &run->totals.kinds[kind];
+    const double rate = wpl_rate_of_sum(run, kind, sum).bytes_per_s;
+    if (sum->count == 0)
+      continue;
+    wpl_sink_puts(out, "  ");
+    wpl_write_cell(out, WPL_INK_PLAIN, wpl_kind_title(run, kind), LANE_WIDTH - 1);
+    write_numbers(out, WPL_INK_PLAIN,
+                  (const char *const[]){
+                      wpl_format_count(sum->count).text, wpl_format_time(sum->duration_ns).text,
+                      sum->n_unsized ? NULL : wpl_format_bytes((double)sum->bytes).text,
+                      isnan(rate) ? NULL : wpl_format_rate(rate).text, NULL});
+    wpl_sink_puts(out, "\n");
+  }
+}
+
+static void write_findings(WplSink *out, const WplRun *run) {
+  g_autoptr(GPtrArray) findings = wpl_findings_of(run);
+  if (findings->len == 0)
+    return;
+  wpl_sink_puts(out, "\n");
+  wpl_write_cell(out, WPL_INK_BOLD, "What happened", 0);
+  wpl_sink_puts(out, "\n");
+  for (size_t i = 0; i < findings->len; i++) {
+    const WplFinding *finding = g_ptr_array_index(findings, i);
+    wpl_sink_printf(out, "  %s\n    ", finding->headline);
+    wpl_write_cell(out, WPL_INK_DIM, finding->detail, 0);
+    wpl_sink_puts(out, "\n");
+  }
+}
+
+/* Leaves out a line whose value is NULL or empty. */
+static void write_line(WplSink *out, const char *name, const char *value) {
+  g_autofree char *shown = wpl_printable(value);
+  if (*shown)
+    wpl_sink_printf(out, "%-18s%s\n", name, shown);
+}
+
+static void write_outcome(WplSink *out, const WplRun *run) {
+  g_autofree char *verdict = wpl_run_verdict(run);
+  g_autofree char *overhead = wpl_run_overhead(run);
+  g_autofree char *spread = wpl_spread_describe(&run->spread);
+  g_autofree char *total = g_strjoin(" ", wpl_format_time(wpl_run_time_ns(run)).text, spread, NULL);
+
+  write_status(out, run->status, 18);
+  wpl_sink_printf(out, "%s\n", verdict);
+  write_line(out, "Output", wpl_run_shown_output(run));
+  write_line(out, "End to end", wpl_run_time_ns(run) >= 0 ? total : NULL);
+  write_line(out, "Not in the total", overhead);
+  write_line(out, "Note", run->note);
+}
+
+void wpl_report_run(WplSink *out, const WplRun *run) {
+  g_autofree char *title =
+      run->request.sample ? wpl_printable(run->request.sample) : wpl_run_title(run);
+  g_autofree char *settings = wpl_run_settings(run);
+  g_autofree char *source = wpl_run_source(run);
+  wpl_write_cell(out, WPL_INK_BOLD, title, 0);
+  wpl_sink_printf(out, " · %s\n%s\n\n", settings, source);
+  write_outcome(out, run);
+  if (run->spans.count == 0)
+    return;
+
+  wpl_sink_puts(out, "\n");
+  if (run->spans.count <= MAX_LISTED_SPANS)
+    write_steps(out, run);
+  else
+    write_totals(out, run);
+  write_findings(out, run);
+}
+
+void wpl_report_row(WplSink *out, const WplRun *run) {
+  g_autofree char *sample = wpl_printable(run->request.sample);
+  g_autofree char *message = wpl_printable(run->message ?: run->note);
+  g_autoptr(GPtrArray) findings = wpl_findings_of(run);
+  const WplFinding *first = findings->len > 0 ? g_ptr_array_index(findings, 0) : NULL;
+
+  write_status(out, run->status, 7);
+  wpl_write_cell(out, WPL_INK_PLAIN, sample, 12);
+  wpl_write_cell(out, WPL_INK_PLAIN, wpl_names_get(wpl_mode_names, run->request.mode) ?: "", 8);
+  wpl_write_cell(out, WPL_INK_PLAIN, wpl_format_count(run->request.size).text, -14);
+  wpl_write_cell(out, WPL_INK_PLAIN, wpl_format_time(run->total_ns).text, -10);
+  wpl_sink_puts(out, "  ");
+  wpl_write_cell(out, run->message ? WPL_INK_PLAIN : WPL_INK_DIM,
+                 *message || !first ? message : first->headline, 0);
+  wpl_sink_puts(out, "\n");
+}

@@ -1,0 +1,104 @@
+/* warpline summary. */
+#include "cli/command.h"
+
+#include "cli/report.h"
+#include "explain/findings.h"
+#include "formats/csv.h"
+#include "formats/fields.h"
+#include "model/units.h"
+
+static void add_sum(WplSum *to, const WplSum *sum) {
+  to->count += sum->count;
+  to->duration_ns += sum->duration_ns;
+  to->bytes += sum->bytes;
+  to->n_unsized += sum->n_unsized;
+}
+
+/* Only the sums mean anything across runs. */
+static WplTotals sum_runs(const GPtrArray *runs) {
+  WplTotals all = {0};
+  for (size_t i = 0; i < runs->len; i++) {
+    const WplRun *run = g_ptr_array_index(runs, i);
+    add_sum(&all.copies, &run->totals.copies);
+    for (size_t kind = 0; kind < WPL_N_SPAN_KINDS; kind++)
+      add_sum(&all.kinds[kind], &run->totals.kinds[kind]);
+  }
+  return all;
+}
+
+static void put_totals(WplJsonWriter *writer, const WplTotals *totals) {
+  wpl_json_put_count(writer, "kernels", totals->kinds[WPL_SPAN_KERNEL].count);
+  wpl_json_put_count(writer, "h2d", totals->kinds[WPL_SPAN_H2D].count);
+  wpl_json_put_count(writer, "d2h", totals->kinds[WPL_SPAN_D2H].count);
+  wpl_json_put_count(writer, "d2d", totals->kinds[WPL_SPAN_D2D].count);
+  wpl_json_put_count(writer, "copied_bytes",
+                     totals->copies.n_unsized > 0 ? WPL_UNKNOWN : totals->copies.bytes);
+  wpl_json_put_count(writer, "kernel_ns", totals->kinds[WPL_SPAN_KERNEL].duration_ns);
+  wpl_json_put_count(writer, "copy_ns", totals->copies.duration_ns);
+}
+
+static void put_run(WplJsonWriter *writer, const WplRun *run) {
+  g_autoptr(GPtrArray) findings = wpl_findings_of(run);
+  wpl_json_begin_object(writer, NULL, WPL_JSON_INDENTED);
+  wpl_fields_write(writer, wpl_request_fields, &run->request);
+  wpl_fields_write_object(writer, "device", WPL_JSON_ONE_LINE, wpl_device_fields, &run->device);
+  wpl_json_put_string(writer, "origin", wpl_origin_names[run->origin]);
+  wpl_json_put_string(writer, "status", wpl_status_names[run->status]);
+  wpl_json_put_count(writer, "total_ns", run->total_ns);
+  put_totals(writer, &run->totals);
+  wpl_json_begin_array(writer, "findings", WPL_JSON_INDENTED);
+  for (size_t i = 0; i < findings->len; i++) {
+    const WplFinding *finding = g_ptr_array_index(findings, i);
+    wpl_json_begin_object(writer, NULL, WPL_JSON_INDENTED);
+    wpl_json_put_string(writer, "rule", finding->rule);
+    wpl_json_put_count(writer, "stake_ns", finding->stake_ns);
+    wpl_json_put_string(writer, "headline", finding->headline);
+    wpl_json_put_string(writer, "detail", finding->detail);
+    wpl_json_end(writer);
+  }
+  wpl_json_end(writer);
+  wpl_json_end(writer);
+}
+
+static void write_json(WplSink *out, const GPtrArray *runs) {
+  g_autoptr(WplJsonWriter) writer = wpl_json_writer_new(out);
+  const WplTotals all = sum_runs(runs);
+  wpl_json_begin_object(writer, NULL, WPL_JSON_INDENTED);
+  put_totals(writer, &all);
+  wpl_json_begin_array(writer, "runs", WPL_JSON_INDENTED);
+  for (size_t i = 0; i < runs->len; i++)
+    put_run(writer, g_ptr_array_index(runs, i));
+  wpl_json_end(writer);
+  wpl_json_end(writer);
+}
+
+static void write_text(WplSink *out, const GPtrArray *runs) {
+  const WplTotals all = sum_runs(runs);
+  for (size_t i = 0; i < runs->len; i++) {
+    wpl_report_run(out, g_ptr_array_index(runs, i));
+    wpl_sink_puts(out, "\n");
+  }
+  wpl_sink_printf(out, "In all: %s, %s taking %s, and %s taking %s",
+                  wpl_format_plural(runs->len, "run", "runs").text,
+                  wpl_format_plural(all.kinds[WPL_SPAN_KERNEL].count, "kernel", "kernels").text,
+                  wpl_format_time(all.kinds[WPL_SPAN_KERNEL].duration_ns).text,
+                  wpl_format_plural(all.copies.count, "copy", "copies").text,
+                  wpl_format_time(all.copies.duration_ns).text);
+  if (all.copies.count > 0 && all.copies.n_unsized == 0)
+    wpl_sink_printf(out, " for %s", wpl_format_bytes((double)all.copies.bytes).text);
+  wpl_sink_puts(out, ".\n");
+}
+
+WplExit wpl_command_summary(const WplOptions *options, GError **error) {
+  g_autoptr(GPtrArray) runs = wpl_open_operand(options, 0, error);
+  if (!runs)
+    return WPL_EXIT_USAGE;
+  if (options->format == WPL_OUTPUT_CSV) {
+    wpl_csv_write_run_header(options->out);
+    for (size_t i = 0; i < runs->len; i++)
+      wpl_csv_write_run(options->out, g_ptr_array_index(runs, i));
+  } else {
+    (options->format == WPL_OUTPUT_JSON ? write_json : write_text)(options->out, runs);
+  }
+  return WPL_EXIT_OK;
+}

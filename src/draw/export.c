@@ -1,0 +1,53 @@
+#include "draw/export.h"
+
+#include "draw/picture.h"
+#include "formats/atomic-file.h"
+#include "formats/chrome-trace.h"
+#include "formats/csv.h"
+
+#include <string.h>
+
+const char *const wpl_export_endings[] = {"svg", "pdf", "png", "csv", "json", NULL};
+
+typedef struct {
+  WplExport export;
+  const WplTimeline *timeline;
+  const GPtrArray *runs;
+} Subject;
+
+bool wpl_export_for_path(const char *path, WplExport *export, GError **error) {
+  const char *dot = strrchr(path, '.');
+  const int found = wpl_names_find(wpl_export_endings, dot ? dot + 1 : NULL);
+  g_autofree char *shown = wpl_printable(path);
+  g_autofree char *endings = wpl_names_join(wpl_export_endings);
+  if (found == WPL_UNKNOWN)
+    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
+                    "The name “%s” does not say what to export. End it in a dot and %s.", shown,
+                    endings);
+  *export = (WplExport)found;
+  return true;
+}
+
+static bool write_subject(WplSink *sink, const void *data, GError **error) {
+  static const WplPictureFormat pictures[] = {[WPL_EXPORT_SVG] = WPL_PICTURE_SVG,
+                                              [WPL_EXPORT_PDF] = WPL_PICTURE_PDF,
+                                              [WPL_EXPORT_PNG] = WPL_PICTURE_PNG};
+  const Subject *subject = data;
+  if (wpl_export_is_picture(subject->export))
+    return wpl_picture_write(sink, subject->timeline, pictures[subject->export], error);
+  (subject->export == WPL_EXPORT_CSV ? wpl_csv_write_spans : wpl_chrome_trace_write)(sink,
+                                                                                     subject->runs);
+  return true;
+}
+
+bool wpl_export_picture(const char *path, WplExport export, const WplTimeline *timeline,
+                        GError **error) {
+  const Subject subject = {.export = export, .timeline = timeline};
+  return wpl_file_replace(path, &(WplContents){write_subject, &subject, false}, NULL, error);
+}
+
+bool wpl_export_data(const char *path, WplExport export, const GPtrArray *runs,
+                     GCancellable *cancellable, GError **error) {
+  const Subject subject = {.export = export, .runs = runs};
+  return wpl_file_replace(path, &(WplContents){write_subject, &subject, false}, cancellable, error);
+}

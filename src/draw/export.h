@@ -1,0 +1,31 @@
+/* Every form that runs can be written in, chosen by a file's ending. */
+#pragma once
+
+#include "draw/timeline.h"
+
+#include <gio/gio.h>
+
+typedef enum {
+  WPL_EXPORT_SVG,
+  WPL_EXPORT_PDF,
+  WPL_EXPORT_PNG,
+  WPL_EXPORT_CSV,
+  WPL_EXPORT_CHROME_TRACE,
+  WPL_N_EXPORTS,
+} WplExport;
+
+/* "svg", "pdf" and so on. */
+extern const char *const wpl_export_endings[];
+
+/* Fails with WPL_CAUSE_BAD_REQUEST and the endings that there are. */
+bool wpl_export_for_path(const char *path, WplExport *export, GError **error);
+
+static inline bool wpl_export_is_picture(WplExport export) {
+  return export <= WPL_EXPORT_PNG;
+}
+
+/* Both are atomic. Any thread may export data; a picture needs the timeline to hold still. */
+bool wpl_export_picture(const char *path, WplExport export, const WplTimeline *timeline,
+                        GError **error);
+bool wpl_export_data(const char *path, WplExport export, const GPtrArray *runs,
+                     GCancellable *cancellable, GError **error);

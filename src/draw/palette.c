@@ -1,0 +1,53 @@
+#include "draw/palette.h"
+
+#include <math.h>
+
+#define BLACK 0x000000
+#define WHITE 0xFFFFFF
+
+WplPalette wpl_palette(bool dark, bool high_contrast) {
+  /* Text on each bar is whichever of black and white has a contrast of at least 4.5 to 1. */
+  WplPalette palette = {
+      .background = dark ? 0x363636 : WHITE,
+      .text = dark ? WHITE : 0x2E2E32,
+      .dim_text = dark ? 0xB8B8BC : 0x6B6B70,
+      .grid = dark ? 0x484848 : 0xEBEBED,
+      .accent = dark ? 0x78AEED : 0x1C71D8,
+      .bars = {[WPL_SPAN_HOST] = dark ? 0x9A99A0 : 0xB0AFB6,
+               [WPL_SPAN_H2D] = dark ? 0x56B4E9 : 0x0072B2,
+               [WPL_SPAN_KERNEL] = 0x009E73,
+               [WPL_SPAN_D2D] = 0xCC79A7,
+               [WPL_SPAN_D2H] = 0xE69F00,
+               [WPL_SPAN_OTHER] = 0xF0E442},
+      .bar_texts = {[WPL_SPAN_H2D] = dark ? BLACK : WHITE},
+      .waiting_bar = dark ? 0x56555B : 0xDEDDE2,
+      .waiting_text = dark ? WHITE : BLACK,
+      .outlines = high_contrast,
+  };
+  if (high_contrast) {
+    palette.text = palette.dim_text = dark ? WHITE : BLACK;
+    palette.grid = dark ? 0x777777 : 0xAAAAAA;
+  }
+  return palette;
+}
+
+static double channel(WplColor color, int shift) {
+  return (double)(color >> shift & 0xFF);
+}
+
+void wpl_set_translucent_color(cairo_t *cr, WplColor color, double alpha) {
+  cairo_set_source_rgba(cr, channel(color, 16) / 255, channel(color, 8) / 255,
+                        channel(color, 0) / 255, alpha);
+}
+
+void wpl_set_color(cairo_t *cr, WplColor color) {
+  wpl_set_translucent_color(cr, color, 1);
+}
+
+WplColor wpl_color_mix(WplColor from, WplColor to, double amount) {
+  WplColor mixed = 0;
+  for (int shift = 0; shift <= 16; shift += 8)
+    mixed |= (WplColor)lround(channel(from, shift) * (1 - amount) + channel(to, shift) * amount)
+             << shift;
+  return mixed;
+}

@@ -1,0 +1,29 @@
+/* One colour for each kind of work, everywhere, from the Okabe-Ito palette. */
+#pragma once
+
+#include "model/spans.h"
+
+#include <cairo.h>
+
+typedef uint32_t WplColor; /* 0xRRGGBB */
+
+typedef struct {
+  WplColor background;
+  WplColor text;
+  WplColor dim_text;
+  WplColor grid;
+  WplColor accent;
+  WplColor bars[WPL_N_SPAN_KINDS];
+  WplColor bar_texts[WPL_N_SPAN_KINDS];
+  WplColor waiting_bar;
+  WplColor waiting_text;
+  bool outlines; /* around every bar, for high contrast */
+} WplPalette;
+
+WplPalette wpl_palette(bool dark, bool high_contrast);
+
+void wpl_set_color(cairo_t *cr, WplColor color);
+
+/* `amount` of the way from `from` to `to`. */
+WplColor wpl_color_mix(WplColor from, WplColor to, double amount);
+void wpl_set_translucent_color(cairo_t *cr, WplColor color, double alpha);

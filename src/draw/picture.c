@@ -1,0 +1,139 @@
+#include "draw/picture.h"
+
+#include "draw/paint.h"
+#include "explain/wording.h"
+
+#include <cairo-pdf.h>
+#include <cairo-svg.h>
+#include <math.h>
+#include <string.h>
+
+#define WIDTH 1280.0
+#define EM 17.0
+#define FONT_FAMILY "Cantarell,Adwaita Sans,sans-serif"
+#define TITLE_HEIGHT (3.0 * EM)
+#define LINE_HEIGHT (1.4 * EM)
+
+/* Sharp on a 4K slide. A very tall picture gets less, to stay within cairo's limit. */
+#define PNG_SCALE 2.0
+#define MAX_PNG_HEIGHT 16000.0
+
+static char *describe(const WplTrack *track) {
+  g_autofree char *title = wpl_run_title(track->run);
+  g_autofree char *settings = wpl_run_settings(track->run);
+  g_autofree char *source = wpl_run_source(track->run);
+  if (track->heading)
+    return g_strdup_printf("%s: %s · %s · %s", track->heading, title, settings, source);
+
+  const int64_t time_ns = wpl_run_time_ns(track->run);
+  return g_strdup_printf("%s · %s · %s%s%s%s", source, settings,
+                         wpl_status_title(track->run->status), time_ns >= 0 ? " · " : "",
+                         time_ns >= 0 ? wpl_format_time(time_ns).text : "",
+                         time_ns >= 0 ? " end to end" : "");
+}
+
+GStrv wpl_picture_caption(const WplTimeline *timeline) {
+  GStrv lines = g_new0(char *, timeline->n_tracks + 2);
+  lines[0] = wpl_run_title(timeline->tracks[0].run);
+  for (size_t i = 0; i < timeline->n_tracks; i++) {
+    g_autofree char *title = wpl_run_title(timeline->tracks[i].run);
+    if (!g_str_equal(title, lines[0])) {
+      g_free(lines[0]);
+      lines[0] = g_strdup_printf("%zu runs compared", timeline->n_tracks);
+    }
+    lines[i + 1] = describe(&timeline->tracks[i]);
+  }
+  return lines;
+}
+
+static double caption_height(const WplTimeline *timeline) {
+  return round(TITLE_HEIGHT + LINE_HEIGHT * (double)timeline->n_tracks + EM / 2);
+}
+
+static void paint(cairo_t *cr, const WplTimeline *timeline, const GStrv caption, double height) {
+  const WplPalette palette = wpl_palette(false, false);
+  const double margin = 1.2 * EM;
+  g_auto(WplPainter) painter;
+  wpl_painter_init(&painter, cr, &palette, FONT_FAMILY, EM);
+  wpl_painter_fill_rect(&painter, (WplRect){0, 0, WIDTH, height}, palette.background);
+
+  for (size_t i = 0; caption[i]; i++) {
+    wpl_painter_set_text(&painter, i ? WPL_FACE_BODY : WPL_FACE_TITLE, caption[i],
+                         WIDTH - 2 * margin);
+    wpl_painter_show_text(&painter, i ? palette.dim_text : palette.text, margin,
+                          i ? TITLE_HEIGHT + LINE_HEIGHT * ((double)i - 0.5) : 0.6 * TITLE_HEIGHT);
+  }
+
+  WplTimeline unhovered = *timeline;
+  unhovered.hovered = WPL_NO_PICK;
+  g_autoptr(WplLayout) layout =
+      wpl_layout_new(&unhovered, (WplFrame){WIDTH, height - caption_height(timeline), EM, 0});
+  cairo_translate(cr, 0, caption_height(timeline));
+  wpl_paint_timeline(&painter, layout);
+}
+
+static cairo_status_t write_to_sink(void *sink, const unsigned char *bytes, unsigned length) {
+  wpl_sink_write(sink, bytes, length);
+  return CAIRO_STATUS_SUCCESS;
+}
+
+static cairo_surface_t *create_surface(WplSink *sink, WplPictureFormat format, double height,
+                                       const char *title) {
+  cairo_surface_t *surface = NULL;
+  if (format == WPL_PICTURE_SVG)
+    return cairo_svg_surface_create_for_stream(write_to_sink, sink, WIDTH, height);
+  if (format == WPL_PICTURE_PDF) {
+    surface = cairo_pdf_surface_create_for_stream(write_to_sink, sink, WIDTH, height);
+    cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_TITLE, title);
+    cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATOR, "Warpline");
+    return surface;
+  }
+  const double scale = MIN(PNG_SCALE, MAX_PNG_HEIGHT / height);
+  surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)MAX(1, WIDTH * scale),
+                                       (int)(height * scale));
+  cairo_surface_set_device_scale(surface, scale, scale);
+  return surface;
+}
+
+static bool render(WplSink *sink, const WplTimeline *timeline, WplPictureFormat format,
+                   const GStrv caption, GError **error) {
+  const double height = caption_height(timeline) + wpl_layout_natural_height(timeline, EM);
+  cairo_surface_t *surface = create_surface(sink, format, height, caption[0]);
+  cairo_t *cr = cairo_create(surface);
+  paint(cr, timeline, caption, height);
+
+  cairo_status_t status = cairo_status(cr);
+  cairo_destroy(cr);
+  if (status == CAIRO_STATUS_SUCCESS && format == WPL_PICTURE_PNG)
+    status = cairo_surface_write_to_png_stream(surface, write_to_sink, sink);
+  cairo_surface_finish(surface);
+  status = status ?: cairo_surface_status(surface);
+  cairo_surface_destroy(surface);
+  return status == CAIRO_STATUS_SUCCESS ||
+         wpl_fail(error, WPL_CAUSE_BAD_FILE, "the picture cannot be drawn (%s)",
+                  cairo_status_to_string(status));
+}
+
+/* Cairo writes text as outlines, so the caption is added for screen readers and searches. */
+static void write_described_svg(WplSink *sink, const GString *svg, const GStrv caption) {
+  const char *body = strchr(strstr(svg->str, "<svg"), '>') + 1;
+  g_autofree char *lines = g_strjoinv("\n", caption + 1);
+  g_autofree char *description =
+      g_markup_printf_escaped("\n<title>%s</title>\n<desc>%s</desc>", caption[0], lines);
+  wpl_sink_write(sink, svg->str, (size_t)(body - svg->str));
+  wpl_sink_puts(sink, description);
+  wpl_sink_puts(sink, body);
+}
+
+bool wpl_picture_write(WplSink *sink, const WplTimeline *timeline, WplPictureFormat format,
+                       GError **error) {
+  g_auto(GStrv) caption = wpl_picture_caption(timeline);
+  if (format != WPL_PICTURE_SVG)
+    return render(sink, timeline, format, caption, error);
+
+  g_autoptr(WplSink) svg = wpl_sink_new(NULL);
+  if (!render(svg, timeline, format, caption, error))
+    return false;
+  write_described_svg(sink, svg->buffer, caption);
+  return true;
+}

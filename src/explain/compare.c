@@ -1,0 +1,116 @@
+#include "explain/compare.h"
+
+#include "explain/wording.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+const char *const wpl_outcome_names[] = {"no-time", "noise", "faster", "slower", NULL};
+
+WplComparison wpl_compare(const WplRun *baseline, const WplRun *run) {
+  const int64_t baseline_ns = wpl_run_time_ns(baseline);
+  const int64_t run_ns = wpl_run_time_ns(run);
+  if (baseline_ns <= 0 || run_ns <= 0)
+    return (WplComparison){WPL_OUTCOME_NO_TIME, NAN, WPL_UNKNOWN};
+
+  /* Runs made minutes apart differ by more than the repetitions of either, hence the 1%. */
+  const int64_t noises_ns[] = {wpl_spread_noise_ns(&baseline->spread),
+                               wpl_spread_noise_ns(&run->spread)};
+  const int64_t noise_ns = MAX(MAX(noises_ns[0], 0) + MAX(noises_ns[1], 0), baseline_ns / 100);
+  return (WplComparison){.outcome = llabs(run_ns - baseline_ns) <= noise_ns ? WPL_OUTCOME_NOISE
+                                    : run_ns < baseline_ns                  ? WPL_OUTCOME_FASTER
+                                                                            : WPL_OUTCOME_SLOWER,
+                         .ratio = (double)run_ns / (double)baseline_ns,
+                         .noise_ns = noises_ns[0] < 0 && noises_ns[1] < 0 ? WPL_UNKNOWN : noise_ns};
+}
+
+/* Each trait gives NULL where it does not apply. */
+
+static char *trait_size(const WplRun *run) {
+  return run->request.size >= 0 ? g_strdup(wpl_format_short_count(run->request.size).text) : NULL;
+}
+
+static char *trait_mode(const WplRun *run) {
+  return run->request.mode >= 0 ? g_strdup(wpl_modes[run->request.mode].title) : NULL;
+}
+
+static char *trait_kernel(const WplRun *run) {
+  if (run->request.variant == WPL_VARIANT_UNKNOWN)
+    return NULL;
+  return g_strdup(run->request.variant == WPL_VARIANT_TUNED ? "Tuned kernel" : "Simple kernel");
+}
+
+static char *trait_block(const WplRun *run) {
+  if (run->request.block < 0)
+    return NULL;
+  return g_strdup_printf("Blocks of %s", wpl_format_count(run->request.block).text);
+}
+
+typedef char *(*Trait)(const WplRun *run);
+
+static bool differs_among(Trait trait, const WplRun *run, const GPtrArray *runs) {
+  g_autofree char *own = trait(run);
+  for (size_t i = 0; own && i < runs->len; i++) {
+    g_autofree char *other = trait(g_ptr_array_index(runs, i));
+    if (other && !g_str_equal(own, other))
+      return true;
+  }
+  return false;
+}
+
+static char *differing_traits(const WplRun *run, const GPtrArray *runs) {
+  static const Trait traits[] = {wpl_run_title, trait_size,  trait_mode,
+                                 trait_kernel,  trait_block, wpl_run_source};
+  /* Each sample has a block size of its own, which then says nothing new. */
+  const bool samples_differ = differs_among(wpl_run_title, run, runs);
+  GString *text = g_string_new(NULL);
+  for (size_t i = 0; i < G_N_ELEMENTS(traits); i++) {
+    if ((samples_differ && traits[i] == trait_block) || !differs_among(traits[i], run, runs))
+      continue;
+    g_autofree char *trait = traits[i](run);
+    g_string_append_printf(text, "%s%s", text->len > 0 ? " · " : "", trait);
+  }
+  return g_string_free(text, FALSE);
+}
+
+char *wpl_run_distinction(const WplRun *run, const GPtrArray *runs) {
+  g_autofree char *traits = differing_traits(run, runs);
+  size_t place = 0;
+  bool has_twin = false;
+  for (size_t i = 0; i < runs->len; i++) {
+    const WplRun *other = g_ptr_array_index(runs, i);
+    g_autofree char *other_traits = differing_traits(other, runs);
+    if (other == run)
+      place = i + 1;
+    else
+      has_twin |= g_str_equal(traits, other_traits);
+  }
+  if (!*traits)
+    return g_strdup_printf("Run %zu", place);
+  return has_twin ? g_strdup_printf("%s, run %zu", traits, place) : g_steal_pointer(&traits);
+}
+
+char *wpl_comparison_phrase(WplComparison comparison, const char *baseline_name) {
+  const char *name = baseline_name;
+  const char *caveat = comparison.noise_ns == WPL_UNKNOWN ? " (the noise is not known)" : "";
+
+  switch (comparison.outcome) {
+  case WPL_OUTCOME_FASTER:
+    return g_strdup_printf("%s as fast as %s%s", wpl_format_ratio(1 / comparison.ratio).text, name,
+                           caveat);
+  case WPL_OUTCOME_SLOWER:
+    return g_strdup_printf("takes %s as long as %s%s", wpl_format_ratio(comparison.ratio).text,
+                           name, caveat);
+  case WPL_OUTCOME_NOISE:
+    return g_strdup_printf("the same as %s, within the noise", name);
+  case WPL_OUTCOME_NO_TIME:
+    break;
+  }
+  return g_strdup_printf("no time to compare with %s", name);
+}
+
+char *wpl_comparison_describe(const WplRun *run, const GPtrArray *runs) {
+  const WplRun *baseline = g_ptr_array_index(runs, 0);
+  g_autofree char *name = wpl_run_distinction(baseline, runs);
+  return wpl_comparison_phrase(wpl_compare(baseline, run), name);
+}

@@ -1,0 +1,178 @@
+/* The lists of named values that wording.h offers. */
+#include "explain/wording.h"
+
+#include "model/rate.h"
+
+#include <math.h>
+
+static void fact_clear(void *data) {
+  WplFact *fact = data;
+  g_free(fact->name);
+  g_free(fact->value);
+}
+
+static GArray *facts_new(void) {
+  GArray *facts = g_array_new(FALSE, FALSE, sizeof(WplFact));
+  g_array_set_clear_func(facts, fact_clear);
+  return facts;
+}
+
+/* An empty value is left out. */
+G_GNUC_PRINTF(3, 4) static void add(GArray *facts, const char *name, const char *format, ...) {
+  va_list args;
+  va_start(args, format);
+  g_autofree char *value = g_strdup_vprintf(format, args);
+  va_end(args);
+  if (*value) {
+    const WplFact fact = {g_strdup(name), wpl_printable(value)};
+    g_array_append_val(facts, fact);
+  }
+}
+
+static void add_spread(GArray *facts, const WplSpread *spread) {
+  if (spread->count > 1 && spread->median_ns >= 0)
+    add(facts, "Spread", "median %s of %s, half between %s and %s",
+        wpl_format_time(spread->median_ns).text, wpl_format_count(spread->count).text,
+        wpl_format_time(spread->q1_ns).text, wpl_format_time(spread->q3_ns).text);
+}
+
+static void add_rate(GArray *facts, const WplRun *run, const WplSpan *span) {
+  const WplRate rate = wpl_rate_of_span(run, span);
+  const WplText speed = wpl_format_rate(rate.bytes_per_s);
+  if (!isnan(rate.share_of_peak))
+    add(facts, "Rate", "%s, %s of the %s’s peak%s", speed.text,
+        wpl_format_share(rate.share_of_peak).text, rate.limit == WPL_LIMIT_LINK ? "link" : "memory",
+        rate.both_ways ? " in both directions" : "");
+  else if (!isnan(rate.bytes_per_s))
+    add(facts, "Rate", "%s%s", speed.text, rate.cached ? ", helped by the GPU’s cache" : "");
+}
+
+static WplText dimensions(const uint32_t sizes[3]) {
+  if (sizes[1] <= 1 && sizes[2] <= 1)
+    return wpl_format_count(sizes[0]);
+  return wpl_text_printf("%u×%u×%u", sizes[0], MAX(sizes[1], 1), MAX(sizes[2], 1));
+}
+
+static void add_origin(GArray *facts, const WplRun *run, size_t index) {
+  const WplSpan *span = &run->spans.items[index];
+  const WplSpanDetail *detail = wpl_spans_detail(&run->spans, span);
+  const size_t partner = wpl_spans_partner(&run->spans, index);
+
+  if (span->stream >= 0)
+    add(facts, "Stream", "%d", span->stream);
+  if (detail->grid[0] > 0) {
+    const WplText grid = dimensions(detail->grid);
+    const WplText block = dimensions(detail->block);
+    add(facts, "Launch", "%s block%s of %s thread%s", grid.text,
+        g_str_equal(grid.text, "1") ? "" : "s", block.text,
+        g_str_equal(block.text, "1") ? "" : "s");
+  }
+  if (partner != WPL_NO_SPAN) {
+    const WplSpan *other = &run->spans.items[partner];
+    g_autofree char *name = wpl_span_name(run, other);
+    add(facts, span->kind == WPL_SPAN_HOST ? "Issued" : "Issued by", "%s, at %s", name,
+        wpl_format_time(other->start_ns).text);
+  }
+}
+
+GArray *wpl_span_facts(const WplRun *run, size_t index) {
+  const WplSpan *span = &run->spans.items[index];
+  GArray *facts = facts_new();
+  add(facts, "Start", "%s",
+      wpl_format_instant(span->start_ns, wpl_step_to_resolve(span->duration_ns), span->start_ns)
+          .text);
+  add(facts, "Duration", "%s%s", wpl_span_time(run, span).text,
+      wpl_span_near_timer_floor(run, span) ? ", near the timer’s floor" : "");
+  add_spread(facts, wpl_spans_spread(&run->spans, span));
+  add(facts, "Share", "%s of the run",
+      wpl_format_share(wpl_run_share(run, span->duration_ns)).text);
+  if (span->bytes >= 0)
+    add(facts, "Bytes", "%s%s", wpl_format_bytes((double)span->bytes).text,
+        span->kind == WPL_SPAN_KERNEL ? " read and written" : "");
+  add_rate(facts, run, span);
+  add_origin(facts, run, index);
+  return facts;
+}
+
+GArray *wpl_range_facts(WplRun *run, int64_t from_ns, int64_t to_ns) {
+  GArray *facts = facts_new();
+  WplSum sums[WPL_N_SPAN_KINDS];
+  wpl_lanes_measure(wpl_run_lanes(run, WPL_GROUP_BY_KIND), &run->spans, from_ns, to_ns, sums);
+  for (WplSpanKind kind = 0; kind < WPL_N_SPAN_KINDS; kind++) {
+    const WplSum *sum = &sums[kind];
+    if (sum->count > 0)
+      add(facts, wpl_kind_title(run, kind), "%s in %s%s%s", wpl_format_time(sum->duration_ns).text,
+          wpl_format_plural(sum->count, "span", "spans").text, sum->bytes > 0 ? ", " : "",
+          sum->bytes > 0 ? wpl_format_bytes((double)sum->bytes).text : "");
+  }
+  return facts;
+}
+
+GArray *wpl_run_facts(const WplRun *run) {
+  const WplDevice *device = &run->device;
+  GArray *facts = facts_new();
+  g_autofree char *source = wpl_run_source(run);
+  g_autofree char *overhead = wpl_run_overhead(run);
+  g_autoptr(GDateTime) utc = run->created ? g_date_time_new_from_iso8601(run->created, NULL) : NULL;
+  g_autoptr(GDateTime) local = utc ? g_date_time_to_local(utc) : NULL;
+  g_autofree char *when = local ? g_date_time_format(local, "%Y-%m-%d %H:%M") : NULL;
+
+  add(facts, "Device", "%s%s%s", source, device->link ? ", " : "", device->link ?: "");
+  add_spread(facts, &run->spread);
+  add(facts, "Not in the total", "%s", overhead);
+  if (g_strcmp0(run->timer, "events") == 0)
+    add(facts, "Timer", "CUDA events%s", run->gated ? ", held until all work was queued" : "");
+  else if (run->timer)
+    add(facts, "Timer", "%s",
+        g_str_equal(run->timer, "host-clock") ? "the host’s clock" : run->timer);
+  if (device->driver_version && device->runtime_version)
+    add(facts, "CUDA", "driver %s, runtime %s", device->driver_version, device->runtime_version);
+  add(facts, "Measured", "%s", when ?: "");
+  add(facts, "Note", "%s", run->note ?: "");
+  return facts;
+}
+
+/* The rate of the kind of work that took longest, of those that have one. */
+static void add_leading_rate(GArray *facts, const WplRun *run) {
+  static const char *const captions[WPL_N_SPAN_KINDS][2] = {
+      [WPL_SPAN_H2D] = {"to the device", "copying in"},
+      [WPL_SPAN_KERNEL] = {"read and written", "read and written"},
+      [WPL_SPAN_D2D] = {"on the device", "copying"},
+      [WPL_SPAN_D2H] = {"from the device", "copying out"}};
+  const char *caption = NULL;
+  double bytes_per_s = 0;
+  int64_t longest_ns = 0;
+
+  for (WplSpanKind kind = WPL_SPAN_H2D; kind <= WPL_SPAN_D2H; kind++) {
+    const WplSum *sum = &run->totals.kinds[kind];
+    const WplRate rate = wpl_rate_of_sum(run, kind, sum);
+    if (!isnan(rate.bytes_per_s) && sum->duration_ns > longest_ns) {
+      caption = captions[kind][wpl_run_is_cpu(run)];
+      bytes_per_s = rate.bytes_per_s;
+      longest_ns = sum->duration_ns;
+    }
+  }
+  if (caption)
+    add(facts, caption, "%s", wpl_format_rate(bytes_per_s).text);
+}
+
+GArray *wpl_run_figures(const WplRun *run) {
+  const WplTotals *totals = &run->totals;
+  const int64_t noise_ns = wpl_spread_noise_ns(&run->spread);
+  GArray *facts = facts_new();
+  if (wpl_run_time_ns(run) < 0)
+    return facts;
+
+  add(facts,
+      noise_ns >= 0 ? wpl_text_printf("end to end, ± %s", wpl_format_time(noise_ns).text).text
+                    : "end to end",
+      "%s", wpl_format_time(wpl_run_time_ns(run)).text);
+  if (totals->copies.count > 0)
+    add(facts, "spent copying", "%s",
+        wpl_format_share(wpl_run_share(run, totals->copying_ns)).text);
+  else if (totals->kinds[WPL_SPAN_KERNEL].count > 0)
+    add(facts, "in the kernel", "%s",
+        wpl_format_share(wpl_run_share(run, totals->computing_ns)).text);
+  add_leading_rate(facts, run);
+  return facts;
+}

@@ -1,0 +1,309 @@
+#include "explain/findings.h"
+
+#include "explain/wording.h"
+#include "model/rate.h"
+#include "samples/samples.h"
+
+#include <math.h>
+
+/* Less than this share of a run is not worth a sentence about idling or overlap. */
+#define NOTABLE_SHARE 0.1
+
+/* Protocol overhead keeps even the best transfer about here. */
+#define GOOD_SHARE_OF_PEAK 0.6
+
+#define LARGER_SIZE (INT64_C(1) << 24)
+
+static void finding_free(void *data) {
+  WplFinding *finding = data;
+  g_free(finding->headline);
+  g_free(finding->detail);
+  g_free(finding->experiment_title);
+  g_clear_pointer(&finding->experiment, wpl_request_free);
+  g_free(finding);
+}
+
+/* Gives the request to alter, or NULL if this is not a run that can be made again. */
+static WplRequest *suggest(WplFinding *finding, const WplRun *run, const char *title) {
+  if (!wpl_sample_find(run->request.sample, NULL) || run->request.size < 1)
+    return NULL;
+  finding->experiment_title = g_strdup(title);
+  finding->experiment = wpl_request_dup(&run->request);
+  finding->experiment->repeat = WPL_UNKNOWN;
+  return finding->experiment;
+}
+
+static void suggest_mode(WplFinding *finding, const WplRun *run, WplMode mode) {
+  const WplText title = wpl_text_printf("Try %s Memory", wpl_modes[mode].title);
+  WplRequest *request = run->request.mode != mode ? suggest(finding, run, title.text) : NULL;
+  if (request)
+    request->mode = mode;
+}
+
+static void suggest_larger_size(WplFinding *finding, const WplRun *run) {
+  const WplSample *sample = wpl_sample_find(run->request.sample, NULL);
+  const WplText title =
+      wpl_text_printf("Try %s Elements", wpl_format_short_count(LARGER_SIZE).text);
+  if (!sample || sample->one_block || run->request.size >= LARGER_SIZE)
+    return;
+  WplRequest *request = suggest(finding, run, title.text);
+  if (request)
+    request->size = LARGER_SIZE;
+}
+
+static WplText time_and_share(const WplRun *run, int64_t ns) {
+  return wpl_text_printf("%s (%s)", wpl_format_time(ns).text,
+                         wpl_format_share(wpl_run_share(run, ns)).text);
+}
+
+static WplText bytes_or_data(const WplSum *sum) {
+  return sum->n_unsized > 0 ? wpl_text_printf("data") : wpl_format_bytes((double)sum->bytes);
+}
+
+static void weigh_copying_and_computing(const WplRun *run, WplFinding *finding) {
+  const WplTotals *totals = &run->totals;
+  const WplSum *kernels = &totals->kinds[WPL_SPAN_KERNEL];
+  const bool copying_wins = totals->copying_ns > totals->computing_ns;
+  const int64_t lesser_ns = MIN(totals->copying_ns, totals->computing_ns);
+  const double ratio = (double)finding->stake_ns / (double)lesser_ns;
+  const bool rough = wpl_near_timer_floor(run, kernels->duration_ns / kernels->count) ||
+                     wpl_near_timer_floor(run, totals->copies.duration_ns / totals->copies.count);
+
+  if (ratio < 1.1)
+    finding->headline = g_strdup("Copying and computing took about as long as each other.");
+  else
+    finding->headline =
+        g_strdup_printf("%s took %s%s as long as %s.", copying_wins ? "Copying" : "Computing",
+                        rough ? "roughly " : "", wpl_format_ratio(ratio).text,
+                        copying_wins ? "computing" : "copying");
+  finding->detail = g_strdup_printf(
+      "Moving %s took %s; the %s took %s.", bytes_or_data(&totals->copies).text,
+      time_and_share(run, totals->copying_ns).text, kernels->count == 1 ? "kernel" : "kernels",
+      time_and_share(run, totals->computing_ns).text);
+  if (copying_wins)
+    suggest_mode(finding, run, WPL_MODE_MAPPED);
+}
+
+static bool where_the_time_went(const WplRun *run, WplFinding *finding) {
+  const WplTotals *totals = &run->totals;
+  finding->stake_ns = MAX(totals->copying_ns, totals->computing_ns);
+  if (totals->copying_ns > 0 && totals->computing_ns > 0) {
+    weigh_copying_and_computing(run, finding);
+  } else if (totals->copying_ns > 0) {
+    finding->headline = g_strdup_printf("Copying took %s, with no time in kernels.",
+                                        time_and_share(run, totals->copying_ns).text);
+    finding->detail = g_strdup_printf(
+        "%s moved %s.", wpl_format_plural(totals->copies.count, "copy", "copies").text,
+        bytes_or_data(&totals->copies).text);
+  } else if (totals->computing_ns > 0) {
+    const WplSum *kernels = &totals->kinds[WPL_SPAN_KERNEL];
+    const bool mapped = run->request.mode == WPL_MODE_MAPPED;
+    finding->headline = g_strdup_printf("Computing took %s, with no time in copies.",
+                                        time_and_share(run, totals->computing_ns).text);
+    finding->detail = g_strdup_printf(
+        "%s read and wrote %s%s.", wpl_format_plural(kernels->count, "kernel", "kernels").text,
+        bytes_or_data(kernels).text,
+        !mapped               ? ""
+        : wpl_run_is_cpu(run) ? " in place"
+                              : " in host memory, so its bar holds the transfer too");
+    if (mapped)
+      suggest_mode(finding, run, wpl_run_is_cpu(run) ? WPL_MODE_PAGEABLE : WPL_MODE_PINNED);
+  }
+  return finding->stake_ns > 0;
+}
+
+/* The time that a part would have saved at the hardware's peak. */
+static int64_t time_above_peak(const WplSum *sum, const WplRate *rate) {
+  return isnan(rate->share_of_peak) ? 0
+                                    : llround((double)sum->duration_ns * (1 - rate->share_of_peak));
+}
+
+static bool copies_against_the_link(const WplRun *run, WplFinding *finding) {
+  static const char *const directions[] = {"to", "from"};
+  const WplSum *sums[] = {&run->totals.kinds[WPL_SPAN_H2D], &run->totals.kinds[WPL_SPAN_D2H]};
+  const WplRate rates[] = {wpl_rate_of_sum(run, WPL_SPAN_H2D, sums[0]),
+                           wpl_rate_of_sum(run, WPL_SPAN_D2H, sums[1])};
+  const int64_t lost_ns[] = {time_above_peak(sums[0], &rates[0]),
+                             time_above_peak(sums[1], &rates[1])};
+  const size_t worse = isnan(rates[0].share_of_peak) || lost_ns[1] > lost_ns[0];
+  const WplRate *rate = &rates[worse];
+  /* Small copies have a finding of their own, which says why they are slow. */
+  if (isnan(rate->share_of_peak) || run->totals.small_copies.count == run->totals.copies.count)
+    return false;
+
+  GString *detail = g_string_new(NULL);
+  g_string_printf(detail, "They ran at %s, and the link carries at most %s.",
+                  wpl_format_rate(rate->bytes_per_s).text,
+                  wpl_format_rate(rate->peak_bytes_per_s).text);
+  if (!isnan(rates[!worse].share_of_peak))
+    g_string_append_printf(detail, " Copies %s it ran at %s (%s).", worse ? "to" : "back from",
+                           wpl_format_rate(rates[!worse].bytes_per_s).text,
+                           wpl_format_share(rates[!worse].share_of_peak).text);
+  finding->stake_ns = lost_ns[0] + lost_ns[1];
+  finding->headline =
+      g_strdup_printf("Copies %s the device reached %s of the link’s peak.", directions[worse],
+                      wpl_format_share(rate->share_of_peak).text);
+  finding->detail = g_string_free(detail, FALSE);
+  if (run->request.mode == WPL_MODE_PAGEABLE && rate->share_of_peak < GOOD_SHARE_OF_PEAK)
+    suggest_mode(finding, run, WPL_MODE_PINNED);
+  return true;
+}
+
+static bool kernel_against_its_limit(const WplRun *run, WplFinding *finding) {
+  const WplSum *sum = &run->totals.kinds[WPL_SPAN_KERNEL];
+  const WplRate rate = wpl_rate_of_sum(run, WPL_SPAN_KERNEL, sum);
+  if (rate.cached) {
+    finding->stake_ns = sum->duration_ns;
+    finding->headline = g_strdup_printf("The kernel moved %s, with help from the cache.",
+                                        wpl_format_rate(rate.bytes_per_s).text);
+    finding->detail = g_strdup_printf(
+        "Its %s can be served from the GPU’s %s cache, so this does not measure the memory.",
+        wpl_format_bytes((double)sum->bytes / (double)sum->count).text,
+        wpl_format_bytes((double)run->device.cache_bytes).text);
+    suggest_larger_size(finding, run);
+    return true;
+  }
+  if (isnan(rate.share_of_peak))
+    return false;
+
+  const char *limit = rate.limit == WPL_LIMIT_LINK ? "link" : "memory";
+  finding->stake_ns = time_above_peak(sum, &rate);
+  finding->headline = g_strdup_printf("The kernel reached %s of the %s’s peak.",
+                                      wpl_format_share(rate.share_of_peak).text, limit);
+  finding->detail = g_strdup_printf("It read and wrote %s, and the %s carries at most %s%s.",
+                                    wpl_format_rate(rate.bytes_per_s).text, limit,
+                                    wpl_format_rate(rate.peak_bytes_per_s).text,
+                                    rate.both_ways ? " with both directions full" : "");
+  WplRequest *request = run->request.variant == WPL_VARIANT_SIMPLE
+                            ? suggest(finding, run, "Try the Tuned Kernel")
+                            : NULL;
+  if (request)
+    request->variant = WPL_VARIANT_TUNED;
+  return true;
+}
+
+static bool idle_device(const WplRun *run, WplFinding *finding) {
+  const WplTotals *totals = &run->totals;
+  const int64_t idle_ns = wpl_run_active_ns(run) - totals->device_busy_ns;
+  if (wpl_run_is_cpu(run) || totals->device_busy_ns == 0 ||
+      wpl_run_share(run, idle_ns) < NOTABLE_SHARE)
+    return false;
+
+  GString *detail = g_string_new(NULL);
+  if (totals->n_gaps > 0)
+    g_string_printf(detail, "%s between steps took %s",
+                    wpl_format_plural(totals->n_gaps, "gap", "gaps").text,
+                    wpl_format_time(totals->gaps_ns).text);
+  if (totals->n_gaps > 1)
+    g_string_append_printf(detail, ", the longest %s from %s on",
+                           wpl_format_time(totals->longest_gap_ns).text,
+                           wpl_format_time(totals->longest_gap_start_ns).text);
+  if (idle_ns > totals->gaps_ns)
+    g_string_append_printf(detail, "%s%s passed before its first step and after its last",
+                           detail->len > 0 ? "; " : "",
+                           wpl_format_time(idle_ns - totals->gaps_ns).text);
+  g_string_append_c(detail, '.');
+  if (totals->n_gaps > 0 && wpl_near_timer_floor(run, totals->gaps_ns / totals->n_gaps))
+    g_string_append(detail, " Gaps this short are partly the timer’s own cost.");
+
+  finding->stake_ns = idle_ns;
+  finding->headline =
+      g_strdup_printf("The device sat idle for %s.", time_and_share(run, idle_ns).text);
+  finding->detail = g_string_free(detail, FALSE);
+  return true;
+}
+
+static bool overlap(const WplRun *run, WplFinding *finding) {
+  const WplTotals *totals = &run->totals;
+  int64_t in_turn_ns = 0;
+  WplSpanKind longest = WPL_SPAN_H2D;
+  for (WplSpanKind kind = WPL_SPAN_H2D; kind < WPL_N_SPAN_KINDS; kind++) {
+    in_turn_ns += totals->kinds[kind].duration_ns;
+    if (totals->kinds[kind].duration_ns > totals->kinds[longest].duration_ns)
+      longest = kind;
+  }
+  const int64_t gained_ns = in_turn_ns - totals->device_busy_ns;
+  const int64_t within_reach_ns = totals->device_busy_ns - totals->kinds[longest].duration_ns;
+
+  if (gained_ns > 0 && gained_ns >= within_reach_ns / 10) {
+    finding->stake_ns = gained_ns;
+    finding->headline = g_strdup_printf("Overlap hid %s of work.", wpl_format_time(gained_ns).text);
+    finding->detail = g_strdup_printf(
+        "The steps add up to %s, but ran side by side and kept the device busy for %s.",
+        wpl_format_time(in_turn_ns).text, wpl_format_time(totals->device_busy_ns).text);
+    return true;
+  }
+  if (wpl_run_is_cpu(run) || wpl_run_share(run, within_reach_ns) < NOTABLE_SHARE ||
+      totals->small_copies.count == totals->copies.count)
+    return false;
+
+  finding->stake_ns = within_reach_ns;
+  finding->headline =
+      g_strdup_printf("%s overlapped%s.", gained_ns > 0 ? "Hardly anything" : "Nothing",
+                      totals->several_streams ? ", although there were several streams"
+                                              : ": each step waited for the last");
+  finding->detail =
+      g_strdup_printf("Running the rest alongside the busiest lane, “%s”, could save up to %s.",
+                      wpl_kind_title(run, longest), time_and_share(run, within_reach_ns).text);
+  return true;
+}
+
+static bool small_copies(const WplRun *run, WplFinding *finding) {
+  const WplSum *small = &run->totals.small_copies;
+  /* Without a rated link, go by what the slowest of them can do. */
+  const double peak = MAX((double)run->device.link_peak_bytes_per_s, 4e9);
+  if (small->duration_ns == 0 || wpl_run_share(run, small->duration_ns) < NOTABLE_SHARE ||
+      (double)small->bytes * 1e9 / (double)small->duration_ns > peak / 4)
+    return false;
+
+  finding->stake_ns = small->duration_ns;
+  finding->headline =
+      g_strdup_printf("%s too small to pay %s way.",
+                      wpl_format_plural(small->count, "copy was", "copies were").text,
+                      small->count == 1 ? "its" : "their");
+  finding->detail =
+      g_strdup_printf("On average a copy moved %s and took %s, nearly all of it fixed cost.",
+                      wpl_format_bytes(round((double)small->bytes / (double)small->count)).text,
+                      wpl_format_time(small->duration_ns / small->count).text);
+  suggest_larger_size(finding, run);
+  return true;
+}
+
+/* Between equal stakes, the earlier rule comes first. */
+static const struct {
+  const char *name;
+  bool (*apply)(const WplRun *run, WplFinding *finding);
+} rules[] = {
+    {"time", where_the_time_went},
+    {"link", copies_against_the_link},
+    {"kernel", kernel_against_its_limit},
+    {"idle", idle_device},
+    {"overlap", overlap},
+    {"small-copies", small_copies},
+};
+
+static int compare_stakes(gconstpointer a, gconstpointer b) {
+  const int64_t left = (*(WplFinding *const *)a)->stake_ns;
+  const int64_t right = (*(WplFinding *const *)b)->stake_ns;
+  return (left < right) - (left > right);
+}
+
+GPtrArray *wpl_all_findings_of(const WplRun *run) {
+  GPtrArray *findings = g_ptr_array_new_with_free_func(finding_free);
+  for (size_t i = 0; i < G_N_ELEMENTS(rules); i++) {
+    WplFinding *finding = g_new0(WplFinding, 1);
+    finding->rule = rules[i].name;
+    if (rules[i].apply(run, finding))
+      g_ptr_array_add(findings, finding);
+    else
+      finding_free(finding);
+  }
+  g_ptr_array_sort(findings, compare_stakes);
+  return findings;
+}
+
+GPtrArray *wpl_findings_of(const WplRun *run) {
+  GPtrArray *findings = wpl_all_findings_of(run);
+  g_ptr_array_set_size(findings, (int)MIN(findings->len, WPL_MAX_FINDINGS));
+  return findings;
+}

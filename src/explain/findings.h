@@ -1,0 +1,21 @@
+/* What happened in a run, in sentences computed from its own spans. */
+#pragma once
+
+#include "model/run.h"
+
+#define WPL_MAX_FINDINGS 3
+
+typedef struct {
+  const char *rule; /* a stable name, such as "idle" */
+  int64_t stake_ns; /* the time that it is about */
+  char *headline;
+  char *detail;
+  char *experiment_title; /* these two are NULL if no next run would teach anything */
+  WplRequest *experiment;
+} WplFinding;
+
+/* At most WPL_MAX_FINDINGS of WplFinding, the largest stake first. */
+GPtrArray *wpl_findings_of(const WplRun *run);
+
+/* Every finding that applies, in the same order. */
+GPtrArray *wpl_all_findings_of(const WplRun *run);

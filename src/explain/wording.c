@@ -1,0 +1,184 @@
+#include "explain/wording.h"
+
+#include "model/rate.h"
+#include "samples/samples.h"
+
+#include <math.h>
+
+#define MAX_NAME_CHARACTERS 200
+
+/* Joins parts with a middle dot. */
+static void add_part(GString *text, const char *part) {
+  g_string_append_printf(text, "%s%s", text->len > 0 ? " · " : "", part);
+}
+
+static char *shortened(const char *text) {
+  g_autofree char *shown = wpl_printable(text);
+  if (g_utf8_strlen(shown, -1) <= MAX_NAME_CHARACTERS)
+    return g_steal_pointer(&shown);
+  *g_utf8_offset_to_pointer(shown, MAX_NAME_CHARACTERS) = '\0';
+  return g_strconcat(shown, "…", NULL);
+}
+
+char *wpl_run_title(const WplRun *run) {
+  const WplSample *sample = wpl_sample_find(run->request.sample, NULL);
+  return shortened(sample ? sample->title : run->request.sample ? run->request.sample : "Trace");
+}
+
+char *wpl_run_settings(const WplRun *run) {
+  const WplRequest *request = &run->request;
+  GString *text = g_string_new(NULL);
+  if (request->size >= 0)
+    g_string_printf(text, "%s element%s", wpl_format_short_count(request->size).text,
+                    request->size == 1 ? "" : "s");
+  if (request->mode != WPL_MODE_UNKNOWN)
+    add_part(text, wpl_mode_names[request->mode]);
+  if (request->variant == WPL_VARIANT_TUNED)
+    add_part(text, "tuned kernel");
+  if (request->block >= 0)
+    add_part(text, wpl_text_printf("blocks of %s", wpl_format_count(request->block).text).text);
+  if (text->len == 0)
+    add_part(text, wpl_format_plural((int64_t)run->spans.count, "span", "spans").text);
+  return g_string_free(text, FALSE);
+}
+
+char *wpl_run_source(const WplRun *run) {
+  static const char *const prefixes[] = {[WPL_ORIGIN_LIVE] = "",
+                                         [WPL_ORIGIN_RECORDING] = "Recording of ",
+                                         [WPL_ORIGIN_IMPORT] = "Imported: "};
+  g_autofree char *device = wpl_device_title(&run->device);
+  g_autofree char *source = g_strconcat(prefixes[run->origin], device, NULL);
+  return shortened(source);
+}
+
+const char *wpl_status_title(WplStatus status) {
+  static const char *const titles[WPL_N_STATUSES] = {[WPL_STATUS_PASS] = "Correct",
+                                                     [WPL_STATUS_FAIL] = "Wrong result",
+                                                     [WPL_STATUS_SKIP] = "Not run",
+                                                     [WPL_STATUS_ERROR] = "The run broke",
+                                                     [WPL_STATUS_UNCHECKED] = "Not checked"};
+  return titles[status];
+}
+
+char *wpl_run_verdict(const WplRun *run) {
+  const WplCheck *check = &run->check;
+  if (run->message)
+    return wpl_printable(run->message);
+  if (run->status == WPL_STATUS_UNCHECKED)
+    return g_strdup("Nothing was compared with a known answer.");
+  if (run->status == WPL_STATUS_FAIL && check->mismatches > 0)
+    return g_strdup_printf("Wrong elements: %s, the first at index %s.",
+                           wpl_format_count(check->mismatches).text,
+                           wpl_format_count(check->first_mismatch).text);
+  if (run->status != WPL_STATUS_PASS || check->checked < 0)
+    return g_strdup("");
+
+  GString *text = g_string_new("The one element is right");
+  if (check->checked != 1)
+    g_string_printf(text, "All %s elements are right", wpl_format_count(check->checked).text);
+  if (isfinite(check->relative_l2_error)) {
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    g_string_append_printf(
+        text, "; relative L2 error %s",
+        g_ascii_formatd(digits, sizeof digits, "%.2g", check->relative_l2_error));
+  }
+  return g_string_free(g_string_append_c(text, '.'), FALSE);
+}
+
+static bool has_step_near_floor(const WplRun *run) {
+  /* Runs that know their floor are short; this bound is for files that only claim to. */
+  for (size_t i = 0; run->timer_floor_ns > 0 && i < MIN(run->spans.count, 4096); i++)
+    if (wpl_span_near_timer_floor(run, &run->spans.items[i]))
+      return true;
+  return false;
+}
+
+char *wpl_run_footnote(const WplRun *run) {
+  GString *text = g_string_new(NULL);
+  if (run->spread.count > 1 && run->spans.count > 0)
+    g_string_append_printf(text, "The most typical of %s repetitions. ",
+                           wpl_format_count(run->spread.count).text);
+  if (run->total_ns > 0 && run->totals.end_ns - run->total_ns > run->total_ns / 10 &&
+      !wpl_run_is_cpu(run))
+    g_string_append(text, "Timing each step made it longer than the total. ");
+  if (has_step_near_floor(run))
+    g_string_append_printf(text, "≈ is near the timer’s floor of %s.",
+                           wpl_format_time(run->timer_floor_ns).text);
+  return g_strchomp(g_string_free(text, FALSE));
+}
+
+const char *wpl_run_shown_output(const WplRun *run) {
+  const char *output = run->display ?: run->output;
+  return output && *output && !g_str_has_suffix(output, ",...}") ? output : NULL;
+}
+
+char *wpl_device_describe(const WplDevice *device) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  if (device->kind == WPL_DEVICE_CPU)
+    add_part(text, "One thread stands in for the GPU");
+  if (device->memory_bytes >= 0)
+    add_part(text, wpl_format_bytes((double)device->memory_bytes).text);
+  if (device->memory_bytes >= 0 && device->memory_peak_bytes_per_s > 0)
+    g_string_append_printf(text, " at %s",
+                           wpl_format_rate((double)device->memory_peak_bytes_per_s).text);
+  if (device->link)
+    add_part(text, device->link);
+  if (device->capability) {
+    add_part(text, "capability ");
+    g_string_append(text, device->capability);
+  }
+  return wpl_printable(text->str);
+}
+
+char *wpl_run_overhead(const WplRun *run) {
+  const struct {
+    const char *name;
+    int64_t ns;
+  } parts[] = {{"context", run->overhead.context_ns},
+               {"allocation", run->overhead.allocation_ns},
+               {"filling", run->overhead.filling_ns},
+               {"checking", run->overhead.checking_ns}};
+  GString *text = g_string_new(NULL);
+  for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+    if (parts[i].ns >= 0)
+      add_part(text,
+               wpl_text_printf("%s %s", parts[i].name, wpl_format_time(parts[i].ns).text).text);
+  return g_string_free(text, FALSE);
+}
+
+const char *wpl_kind_title(const WplRun *run, WplSpanKind kind) {
+  static const char *const titles[WPL_N_SPAN_KINDS][2] = {
+      [WPL_SPAN_HOST] = {"Host", "Host"},
+      [WPL_SPAN_H2D] = {"To the device", "Memory copy in"},
+      [WPL_SPAN_KERNEL] = {"Kernel", "Kernel on the CPU"},
+      [WPL_SPAN_D2D] = {"On the device", "Memory copy"},
+      [WPL_SPAN_D2H] = {"From the device", "Memory copy out"},
+      [WPL_SPAN_OTHER] = {"Other work", "Other work"}};
+  return titles[kind][wpl_run_is_cpu(run)];
+}
+
+WplText wpl_lane_title(const WplRun *run, const WplLane *lane) {
+  if (!lane->is_stream)
+    return wpl_text_printf("%s", wpl_kind_title(run, lane->kind));
+  if (lane->stream < 0)
+    return wpl_text_printf("%s", lane->stream == WPL_UNKNOWN ? "No stream" : "Other streams");
+  if (lane->device >= 0)
+    return wpl_text_printf("GPU %s, stream %s", wpl_format_count(lane->device).text,
+                           wpl_format_count(lane->stream).text);
+  return wpl_text_printf("%s %s", wpl_run_is_cpu(run) ? "CPU stream" : "Stream",
+                         wpl_format_count(lane->stream).text);
+}
+
+WplText wpl_span_time(const WplRun *run, const WplSpan *span) {
+  return wpl_text_printf("%s%s", wpl_span_near_timer_floor(run, span) ? "≈" : "",
+                         wpl_format_time(span->duration_ns).text);
+}
+
+WplText wpl_span_rate(const WplRun *run, const WplSpan *span) {
+  const double bytes_per_s = wpl_rate_of_span(run, span).bytes_per_s;
+  return isnan(bytes_per_s) ? (WplText){""} : wpl_format_rate(bytes_per_s);
+}
+
+char *wpl_span_name(const WplRun *run, const WplSpan *span) {
+  return shortened(span->name ? wpl_spans_name(&run->spans, span->name) : "unnamed");
+}

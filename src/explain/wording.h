@@ -1,0 +1,61 @@
+/* The words for a run and its parts, shared by the window, the pictures and the terminal. All
+ * text is plain and printable, and is the caller's to free unless it is const. */
+#pragma once
+
+#include "model/run.h"
+#include "model/units.h"
+
+/* "Add float vectors". */
+char *wpl_run_title(const WplRun *run);
+
+/* "64 Mi elements · pinned · blocks of 256". */
+char *wpl_run_settings(const WplRun *run);
+
+/* The device, and that the run is a recording or an import if it is one. */
+char *wpl_run_source(const WplRun *run);
+
+/* "Correct", "Wrong result" and so on. */
+const char *wpl_status_title(WplStatus status);
+
+/* The sentence under that. */
+char *wpl_run_verdict(const WplRun *run);
+
+/* What else a reader should know about the timeline, in a sentence or two; may be empty. */
+char *wpl_run_footnote(const WplRun *run);
+
+/* The output as people are shown it, or NULL where it is too long to mean anything at a glance.
+ * It is the run's, and not yet printable. */
+const char *wpl_run_shown_output(const WplRun *run);
+
+/* A device's make-up in one line. */
+char *wpl_device_describe(const WplDevice *device);
+
+/* "Context 276 ms · allocation 7.1 ms · …"; empty if nothing is known. */
+char *wpl_run_overhead(const WplRun *run);
+
+/* "To the device". On a CPU, copies are called memory copies. */
+const char *wpl_kind_title(const WplRun *run, WplSpanKind kind);
+WplText wpl_lane_title(const WplRun *run, const WplLane *lane);
+
+/* With "≈" before it when it is near the timer's floor. */
+WplText wpl_span_time(const WplRun *run, const WplSpan *span);
+
+/* Empty when no rate can truthfully be given. */
+WplText wpl_span_rate(const WplRun *run, const WplSpan *span);
+
+/* Names longer than anyone reads are cut short. */
+char *wpl_span_name(const WplRun *run, const WplSpan *span);
+
+/* A named value, such as "Duration" and "6.40 ms". */
+typedef struct {
+  char *name;
+  char *value;
+} WplFact;
+
+/* Each gives an array of WplFact. */
+GArray *wpl_span_facts(const WplRun *run, size_t index);
+GArray *wpl_range_facts(WplRun *run, int64_t from_ns, int64_t to_ns);
+GArray *wpl_run_facts(const WplRun *run);
+
+/* The few large figures beside the verdict; `name` is the caption. */
+GArray *wpl_run_figures(const WplRun *run);
