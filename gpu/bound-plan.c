@@ -60,7 +60,7 @@ static bool issue_copy(const WplBoundPlan *bound, const WplStep *step, GError **
 
 static bool issue_launch(const WplBoundPlan *bound, const WplLaunch *launch, const void *kernel,
                          GError **error) {
-  const dim3 grid = {launch->n_blocks, 1, 1};
+  const dim3 grid = {(unsigned)launch->n_blocks, 1, 1};
   const dim3 block = {launch->block_threads, 1, 1};
   void *pointers[WPL_MAX_KERNEL_BUFFERS];
   size_t n_elements = launch->n_elements;

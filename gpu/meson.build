@@ -16,8 +16,19 @@ if not get_option('cuda').disabled()
 endif
 
 if cuda_root != ''
-  fs = import('fs')
   nvcc = find_program(cuda_root / 'bin/nvcc')
+  # A toolkit refuses compilers newer than itself, and should say so now and not mid-build.
+  trial = run_command(nvcc, '-x', 'cu', '-E', '/dev/null', '-o', '/dev/null', check: false)
+  if trial.returncode() != 0
+    problem = 'The toolkit in @0@ cannot compile:\n@1@'.format(cuda_root, trial.stderr())
+    assert(get_option('cuda').auto(), problem)
+    warning(problem)
+    cuda_root = ''
+  endif
+endif
+
+if cuda_root != ''
+  fs = import('fs')
   nvcc_version = run_command(nvcc, '--version', check: true).stdout().split('release ')[1].split(',')[0]
 
   # NVIDIA's, conda's and the distributions' toolkits each keep these somewhere else.

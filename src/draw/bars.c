@@ -3,6 +3,7 @@
 #include "explain/wording.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Narrower bars are plain rectangles, with no gap to the next. */
 #define MIN_ROUND_WIDTH 8.0
@@ -26,7 +27,7 @@ static WplColor color_of(const WplPalette *palette, const WplSpan *span, const W
   if (item->count == 1)
     return color;
   return wpl_color_mix(palette->background, color,
-                       0.5 + 0.5 * ceil(item->density * N_SHADES) / N_SHADES);
+                       0.6 + 0.4 * ceil(item->density * N_SHADES) / N_SHADES);
 }
 
 static bool is_round(const WplRowBox *row, const WplItem *item) {
@@ -121,6 +122,24 @@ typedef struct {
   double free_to;
 } Room;
 
+/* In a tall bar, the name goes over the figures. False if that does not fit either. */
+static bool paint_two_lines(WplPainter *painter, const char *wording, WplColor color, WplRect box) {
+  static const char separator[] = " · ";
+  const char *cut = strstr(wording, separator);
+  if (!cut || box.height < 2.8 * painter->em)
+    return false;
+  g_autofree char *name = g_strndup(wording, (size_t)(cut - wording));
+  const char *figures = cut + strlen(separator);
+  const double middle = box.y + box.height / 2;
+  if (wpl_painter_set_text(painter, WPL_FACE_LABEL, name, INFINITY) > box.width ||
+      wpl_painter_set_text(painter, WPL_FACE_SMALL, figures, INFINITY) > box.width)
+    return false;
+  wpl_painter_show_text(painter, color, box.x, middle + 0.6 * painter->em);
+  wpl_painter_set_text(painter, WPL_FACE_LABEL, name, INFINITY);
+  wpl_painter_show_text(painter, color, box.x, middle - 0.6 * painter->em);
+  return true;
+}
+
 /* Gives the x up to which the row is now taken. */
 static double paint_label(WplPainter *painter, const WplRun *run, const WplRowBox *row,
                           const WplItem *item, Room room) {
@@ -138,6 +157,10 @@ static double paint_label(WplPainter *painter, const WplRun *run, const WplRowBo
   g_auto(GStrv) wordings = wordings_of(run, row, item);
   for (GStrv wording = wordings; *wording; wording++) {
     const bool is_last = !wording[1];
+    if (wpl_painter_set_text(painter, WPL_FACE_LABEL, *wording, INFINITY) > inside &&
+        paint_two_lines(painter, *wording, color,
+                        (WplRect){room.left + PADDING * em, row->y, inside, row->height}))
+      break;
     const double width = wpl_painter_set_text(painter, WPL_FACE_LABEL, *wording, INFINITY);
     if (width > inside && width <= after) {
       paint_callout(painter, room.right, 1, y, width);

@@ -8,15 +8,17 @@
 #define AXIS_HEIGHT 2.0
 #define FOOTER_HEIGHT 3.0
 #define HEADING_HEIGHT 2.3
-#define MIN_ROW_HEIGHT 1.85
+#define MIN_ROW_HEIGHT 1.7
 #define EASY_ROW_HEIGHT 2.9
-#define MAX_ROW_HEIGHT 4.6
+#define MAX_ROW_HEIGHT 5.4
 #define MARGIN 1.2
 
 /* In pixels. */
 #define REACH 5.0
 #define OUTSIDE 20.0
+
 #define MAX_OVERVIEW_ROWS 24
+#define N_CANDIDATES 15
 
 /* Maps time onto a stretch of pixels. */
 typedef struct {
@@ -36,11 +38,12 @@ static double to_x(const Scale *scale, int64_t ns) {
   return scale->x + CLAMP(offset, -OUTSIDE, scale->width + OUTSIDE);
 }
 
-/* In a row of several kinds, the span at the middle of the busy time. Across many folds, each
- * kind then shows in proportion to its time. */
+/* In a row of several kinds, the span at the middle of the busy time of the first few, which lie
+ * together in memory. Across many folds, each kind then shows in proportion to its time. */
 static size_t representative(const WplRow *row, size_t first, size_t end) {
   if (!row->mixed)
     return row->spans[first];
+  end = MIN(end, first + N_CANDIDATES);
   const int64_t before_ns = row->busy_before_ns[first];
   const int64_t middle_ns = before_ns + (row->busy_before_ns[end] - before_ns) / 2;
   return row->spans[wpl_search_from(row->busy_before_ns, first + 1, end, middle_ns) - 1];
@@ -51,6 +54,8 @@ static void add_item(WplLayout *layout, const Scale *scale, const WplRow *row, s
   const double busy_ns = (double)(row->busy_before_ns[end] - row->busy_before_ns[first]);
   WplItem item = {.left = to_x(scale, row->starts_ns[first]),
                   .right = to_x(scale, row->reaches_ns[end - 1]),
+                  .start_ns = row->starts_ns[first],
+                  .end_ns = row->reaches_ns[end - 1],
                   .first = first,
                   .count = end - first,
                   .span = representative(row, first, end)};
@@ -118,12 +123,18 @@ static Census take_census(const WplTimeline *timeline) {
   return census;
 }
 
+static double height_with(Census census, double row_height, double em) {
+  const double rows_height = row_height * (double)MAX(census.n_rows, 1);
+  return ceil(em * (AXIS_HEIGHT + census.headings_height + rows_height + FOOTER_HEIGHT)) + 2;
+}
+
+double wpl_layout_least_height(const WplTimeline *timeline, double em) {
+  return height_with(take_census(timeline), MIN_ROW_HEIGHT, em);
+}
+
 double wpl_layout_natural_height(const WplTimeline *timeline, double em) {
   const Census census = take_census(timeline);
-  const double row_height = census.n_rows > 32 ? MIN_ROW_HEIGHT : EASY_ROW_HEIGHT;
-  return ceil(em * (AXIS_HEIGHT + census.headings_height +
-                    row_height * (double)MAX(census.n_rows, 1) + FOOTER_HEIGHT)) +
-         2;
+  return height_with(census, census.n_rows > 32 ? MIN_ROW_HEIGHT : EASY_ROW_HEIGHT, em);
 }
 
 /* Gives the y below the track. */
@@ -264,8 +275,7 @@ int64_t wpl_layout_snap(const WplLayout *layout, double x) {
     const WplRowBox *row = &g_array_index(layout->rows, WplRowBox, r);
     for (size_t i = 0; i < 2 * row->n_items; i++) {
       const WplItem *item = wpl_layout_item(layout, row, i / 2);
-      const int64_t edge_ns = i % 2 ? row->row->reaches_ns[item->first + item->count - 1]
-                                    : row->row->starts_ns[item->first];
+      const int64_t edge_ns = i % 2 ? item->end_ns : item->start_ns;
       if (fabs((double)edge_ns - at_ns) < best_distance_ns) {
         best_ns = edge_ns;
         best_distance_ns = fabs((double)edge_ns - at_ns);

@@ -19,6 +19,8 @@ static inline bool wpl_rect_contains(const WplRect *rect, double x, double y) {
 typedef struct {
   double left; /* cut off just outside the plot */
   double right;
+  int64_t start_ns;
+  int64_t end_ns;
   size_t first; /* a position in the row */
   size_t count;
   size_t span;    /* the one that stands for it: in colour, and when it is clicked */
@@ -69,7 +71,8 @@ void wpl_layout_free(WplLayout *layout);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WplLayout, wpl_layout_free)
 
-/* The frame height at which all lanes show, at an easy size. */
+/* The frame heights at which all lanes show: only just, and at an easy size. */
+double wpl_layout_least_height(const WplTimeline *timeline, double em);
 double wpl_layout_natural_height(const WplTimeline *timeline, double em);
 
 static inline const WplItem *wpl_layout_item(const WplLayout *layout, const WplRowBox *row,

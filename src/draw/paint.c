@@ -115,16 +115,18 @@ static void paint_ring(const WplPainter *painter, WplRect rect, WplColor color, 
 static void paint_link(const WplPainter *painter, WplRect a, WplRect b) {
   const WplRect call = a.y < b.y ? a : b;
   const WplRect work = a.y < b.y ? b : a;
-  const double from_x = call.x + MIN(call.width / 2, 6);
-  const double from_y = call.y + call.height + 2;
-  const double to_x = work.x + MIN(work.width / 2, 6);
+  const double from_x = round(call.x + MIN(call.width / 2, 4)) + 0.5;
+  const double to_x = round(work.x + MIN(work.width / 2, 4)) + 0.5;
   const double to_y = work.y - 2;
-  const double bend = MAX((to_y - from_y) / 2, 8);
+  /* It crosses in the gap above the work's row, so that it strikes no label through. */
+  const double across_y = work.y - MAX(3, round(work.height * 0.16)) - 0.5;
 
   wpl_set_color(painter->cr, painter->palette.text);
-  cairo_set_line_width(painter->cr, 1.5);
-  cairo_move_to(painter->cr, from_x, from_y);
-  cairo_curve_to(painter->cr, from_x, from_y + bend, to_x, to_y - bend, to_x, to_y);
+  cairo_set_line_width(painter->cr, 1);
+  cairo_move_to(painter->cr, from_x, call.y + call.height + 2);
+  cairo_line_to(painter->cr, from_x, across_y);
+  cairo_line_to(painter->cr, to_x, across_y);
+  cairo_line_to(painter->cr, to_x, to_y);
   cairo_stroke(painter->cr);
   cairo_arc(painter->cr, to_x, to_y, 3, 0, 2 * G_PI);
   cairo_fill(painter->cr);

@@ -32,25 +32,25 @@ static char *describe(const WplTrack *track) {
                          time_ns >= 0 ? " end to end" : "");
 }
 
-GStrv wpl_picture_caption(const WplTimeline *timeline) {
+/* The title comes first. */
+static GStrv caption_of(const WplTimeline *timeline) {
   GStrv lines = g_new0(char *, timeline->n_tracks + 2);
-  lines[0] = wpl_run_title(timeline->tracks[0].run);
-  for (size_t i = 0; i < timeline->n_tracks; i++) {
-    g_autofree char *title = wpl_run_title(timeline->tracks[i].run);
-    if (!g_str_equal(title, lines[0])) {
-      g_free(lines[0]);
-      lines[0] = g_strdup_printf("%zu runs compared", timeline->n_tracks);
-    }
-    lines[i + 1] = describe(&timeline->tracks[i]);
-  }
+  lines[0] = wpl_runs_title(timeline->runs);
+  g_autofree char *first_title = wpl_run_title(timeline->tracks[0].run);
+  /* Among runs of one sample, the headings name all that differs. */
+  if (timeline->n_tracks > 1 && g_str_equal(lines[0], first_title))
+    lines[1] = wpl_runs_common_ground(timeline->runs);
+  else
+    for (size_t i = 0; i < timeline->n_tracks; i++)
+      lines[i + 1] = describe(&timeline->tracks[i]);
   return lines;
 }
 
-static double caption_height(const WplTimeline *timeline) {
-  return round(TITLE_HEIGHT + LINE_HEIGHT * (double)timeline->n_tracks + EM / 2);
+static double caption_height(GStrv caption) {
+  return round(TITLE_HEIGHT + LINE_HEIGHT * (g_strv_length(caption) - 1) + EM / 2);
 }
 
-static void paint(cairo_t *cr, const WplTimeline *timeline, const GStrv caption, double height) {
+static void paint(cairo_t *cr, const WplTimeline *timeline, GStrv caption, double height) {
   const WplPalette palette = wpl_palette(false, false);
   const double margin = 1.2 * EM;
   g_auto(WplPainter) painter;
@@ -67,8 +67,8 @@ static void paint(cairo_t *cr, const WplTimeline *timeline, const GStrv caption,
   WplTimeline unhovered = *timeline;
   unhovered.hovered = WPL_NO_PICK;
   g_autoptr(WplLayout) layout =
-      wpl_layout_new(&unhovered, (WplFrame){WIDTH, height - caption_height(timeline), EM, 0});
-  cairo_translate(cr, 0, caption_height(timeline));
+      wpl_layout_new(&unhovered, (WplFrame){WIDTH, height - caption_height(caption), EM, 0});
+  cairo_translate(cr, 0, caption_height(caption));
   wpl_paint_timeline(&painter, layout);
 }
 
@@ -96,8 +96,8 @@ static cairo_surface_t *create_surface(WplSink *sink, WplPictureFormat format, d
 }
 
 static bool render(WplSink *sink, const WplTimeline *timeline, WplPictureFormat format,
-                   const GStrv caption, GError **error) {
-  const double height = caption_height(timeline) + wpl_layout_natural_height(timeline, EM);
+                   GStrv caption, GError **error) {
+  const double height = caption_height(caption) + wpl_layout_natural_height(timeline, EM);
   cairo_surface_t *surface = create_surface(sink, format, height, caption[0]);
   cairo_t *cr = cairo_create(surface);
   paint(cr, timeline, caption, height);
@@ -115,7 +115,7 @@ static bool render(WplSink *sink, const WplTimeline *timeline, WplPictureFormat 
 }
 
 /* Cairo writes text as outlines, so the caption is added for screen readers and searches. */
-static void write_described_svg(WplSink *sink, const GString *svg, const GStrv caption) {
+static void write_described_svg(WplSink *sink, const GString *svg, GStrv caption) {
   const char *body = strchr(strstr(svg->str, "<svg"), '>') + 1;
   g_autofree char *lines = g_strjoinv("\n", caption + 1);
   g_autofree char *description =
@@ -127,7 +127,7 @@ static void write_described_svg(WplSink *sink, const GString *svg, const GStrv c
 
 bool wpl_picture_write(WplSink *sink, const WplTimeline *timeline, WplPictureFormat format,
                        GError **error) {
-  g_auto(GStrv) caption = wpl_picture_caption(timeline);
+  g_auto(GStrv) caption = caption_of(timeline);
   if (format != WPL_PICTURE_SVG)
     return render(sink, timeline, format, caption, error);
 

@@ -14,6 +14,3 @@ typedef enum {
 /* The view, the grouping and the selection are drawn as they stand. */
 bool wpl_picture_write(WplSink *sink, const WplTimeline *timeline, WplPictureFormat format,
                        GError **error);
-
-/* The lines of the caption, the title first. */
-GStrv wpl_picture_caption(const WplTimeline *timeline);

@@ -32,8 +32,8 @@ bool wpl_buffers_fit(const WplPlan *plan, int64_t host_free_bytes, int64_t devic
   const int64_t usable_bytes = MAX(0, device_free_bytes - DEVICE_RESERVE_BYTES);
 
   /* Name the tighter of the two, so that the size on offer really fits. */
-  const bool device_is_tighter =
-      (double)usable_bytes * (double)n_host < (double)host_free_bytes * (double)n_device;
+  const bool device_is_tighter = n_device > 0 && (double)usable_bytes * (double)n_host <=
+                                                     (double)host_free_bytes * (double)n_device;
   const size_t n_buffers = device_is_tighter ? n_device : n_host;
   const int64_t free_bytes = device_is_tighter ? usable_bytes : host_free_bytes;
   const double needed_bytes = each_bytes * (double)n_buffers;

@@ -94,7 +94,7 @@ static const char *run_step(const CpuBackend *self, size_t index) {
   case WPL_STEP_LAUNCH:
     for (size_t i = 0; i < step->launch.n_buffers; i++)
       arguments[i] = self->buffers[step->launch.buffers[i]];
-    self->kernels[index](arguments, step->launch.n_elements, step->launch.n_blocks,
+    self->kernels[index](arguments, step->launch.n_elements, (uint32_t)step->launch.n_blocks,
                          step->launch.block_threads);
     return "loop over the grid";
   case WPL_STEP_WAIT:

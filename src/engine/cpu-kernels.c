@@ -20,7 +20,7 @@ typedef struct __attribute__((may_alias)) {
 
 #define make_int4(...) ((int4){__VA_ARGS__})
 #define make_float4(...) ((float4){__VA_ARGS__})
-#define __global__ static inline // NOLINT(bugprone-reserved-identifier): CUDA's own word
+#define __global__ static inline
 
 #include "gpu/kernels/table.h"
 

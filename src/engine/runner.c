@@ -107,7 +107,7 @@ static bool plan_and_run(Runner *self, const WplSample *sample, GError **error) 
   if (!plan)
     return false;
   self->buffers = (WplBuffers){self->backend, sample, &run->request, plan, {NULL}};
-  if (!open_with_room(self, error))
+  if (!open_with_room(self, error) || !wpl_plan_check_grids(plan, error))
     return false;
 
   run->timer = g_strdup(self->backend->class->timer);

@@ -106,8 +106,9 @@ static uint32_t launch_detail(WplSpans *spans, const WplStep *step) {
   if (step->kind != WPL_STEP_LAUNCH)
     return 0;
   WplSpanDetail detail = WPL_SPAN_DETAIL_NONE;
+  detail.written_bytes = (int64_t)step->written_bytes;
   for (size_t axis = 0; axis < 3; axis++) {
-    detail.grid[axis] = axis == 0 ? step->launch.n_blocks : 1;
+    detail.grid[axis] = axis == 0 ? (uint32_t)step->launch.n_blocks : 1;
     detail.block[axis] = axis == 0 ? step->launch.block_threads : 1;
   }
   return wpl_spans_intern_detail(spans, &detail);

@@ -114,3 +114,30 @@ char *wpl_comparison_describe(const WplRun *run, const GPtrArray *runs) {
   g_autofree char *name = wpl_run_distinction(baseline, runs);
   return wpl_comparison_phrase(wpl_compare(baseline, run), name);
 }
+
+bool wpl_comparison_sum_up(const GPtrArray *runs, char **headline, char **detail) {
+  const WplRun *quickest = NULL;
+  const WplRun *slowest = NULL;
+  for (size_t i = 0; i < runs->len; i++) {
+    const WplRun *run = g_ptr_array_index(runs, i);
+    if (wpl_run_time_ns(run) <= 0 || run->status == WPL_STATUS_FAIL)
+      continue;
+    if (!quickest || wpl_run_time_ns(run) < wpl_run_time_ns(quickest))
+      quickest = run;
+    if (!slowest || wpl_run_time_ns(run) >= wpl_run_time_ns(slowest))
+      slowest = run;
+  }
+  if (quickest == slowest)
+    return false;
+
+  const WplComparison comparison = wpl_compare(slowest, quickest);
+  const WplText difference = wpl_format_time(wpl_run_time_ns(slowest) - wpl_run_time_ns(quickest));
+  g_autofree char *winner = wpl_run_distinction(quickest, runs);
+  g_autofree char *loser = wpl_run_distinction(slowest, runs);
+  g_autofree char *phrase = wpl_comparison_phrase(comparison, loser);
+  *headline = g_strdup_printf("%s was %s.", winner, phrase);
+  *detail = g_strdup_printf("It took %s against %s, a difference of %s.",
+                            wpl_format_time(wpl_run_time_ns(quickest)).text,
+                            wpl_format_time(wpl_run_time_ns(slowest)).text, difference.text);
+  return true;
+}

@@ -30,3 +30,7 @@ char *wpl_comparison_phrase(WplComparison comparison, const char *baseline_name)
 
 /* The same for a run against the first of `runs`. */
 char *wpl_comparison_describe(const WplRun *run, const GPtrArray *runs);
+
+/* The quickest against the slowest, as a finding. False unless two of the runs have a correct
+ * result and a time. The caller frees both strings. */
+bool wpl_comparison_sum_up(const GPtrArray *runs, char **headline, char **detail);

@@ -40,9 +40,9 @@ static void add_rate(GArray *facts, const WplRun *run, const WplSpan *span) {
   const WplRate rate = wpl_rate_of_span(run, span);
   const WplText speed = wpl_format_rate(rate.bytes_per_s);
   if (!isnan(rate.share_of_peak))
-    add(facts, "Rate", "%s, %s of the %s’s peak%s", speed.text,
-        wpl_format_share(rate.share_of_peak).text, rate.limit == WPL_LIMIT_LINK ? "link" : "memory",
-        rate.both_ways ? " in both directions" : "");
+    add(facts, "Rate", "%s, %s of the %s’s peak", speed.text,
+        wpl_format_share(rate.share_of_peak).text,
+        rate.limit == WPL_LIMIT_LINK ? "link" : "memory");
   else if (!isnan(rate.bytes_per_s))
     add(facts, "Rate", "%s%s", speed.text, rate.cached ? ", helped by the GPU’s cache" : "");
 }
@@ -78,9 +78,7 @@ static void add_origin(GArray *facts, const WplRun *run, size_t index) {
 GArray *wpl_span_facts(const WplRun *run, size_t index) {
   const WplSpan *span = &run->spans.items[index];
   GArray *facts = facts_new();
-  add(facts, "Start", "%s",
-      wpl_format_instant(span->start_ns, wpl_step_to_resolve(span->duration_ns), span->start_ns)
-          .text);
+  add(facts, "Start", "%s", wpl_span_start(span).text);
   add(facts, "Duration", "%s%s", wpl_span_time(run, span).text,
       wpl_span_near_timer_floor(run, span) ? ", near the timer’s floor" : "");
   add_spread(facts, wpl_spans_spread(&run->spans, span));

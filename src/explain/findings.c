@@ -170,10 +170,10 @@ static bool kernel_against_its_limit(const WplRun *run, WplFinding *finding) {
   finding->stake_ns = time_above_peak(sum, &rate);
   finding->headline = g_strdup_printf("The kernel reached %s of the %s’s peak.",
                                       wpl_format_share(rate.share_of_peak).text, limit);
-  finding->detail = g_strdup_printf("It read and wrote %s, and the %s carries at most %s%s.",
-                                    wpl_format_rate(rate.bytes_per_s).text, limit,
-                                    wpl_format_rate(rate.peak_bytes_per_s).text,
-                                    rate.both_ways ? " with both directions full" : "");
+  finding->detail = g_strdup_printf(
+      "It read and wrote %s, and the %s carries at most %s%s.",
+      wpl_format_rate(rate.bytes_per_s).text, limit, wpl_format_rate(rate.peak_bytes_per_s).text,
+      rate.both_ways ? " of this mix, since it runs both ways at once" : "");
   WplRequest *request = run->request.variant == WPL_VARIANT_SIMPLE
                             ? suggest(finding, run, "Try the Tuned Kernel")
                             : NULL;

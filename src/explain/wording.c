@@ -51,6 +51,39 @@ char *wpl_run_source(const WplRun *run) {
   return shortened(source);
 }
 
+char *wpl_runs_title(const GPtrArray *runs) {
+  g_autofree char *title = wpl_run_title(g_ptr_array_index(runs, 0));
+  for (size_t i = 1; i < runs->len; i++) {
+    g_autofree char *other = wpl_run_title(g_ptr_array_index(runs, i));
+    if (!g_str_equal(title, other))
+      return g_strdup_printf("%u runs compared", runs->len);
+  }
+  return g_steal_pointer(&title);
+}
+
+/* The source comes first, so that it is the last thing to be cut short. */
+static GStrv parts_of(const WplRun *run) {
+  g_autofree char *source = wpl_run_source(run);
+  g_autofree char *settings = wpl_run_settings(run);
+  g_autofree char *both = g_strjoin(" · ", source, settings, NULL);
+  return g_strsplit(both, " · ", -1);
+}
+
+char *wpl_runs_common_ground(const GPtrArray *runs) {
+  g_auto(GStrv) parts = parts_of(g_ptr_array_index(runs, 0));
+  GString *text = g_string_new(NULL);
+  for (GStrv part = parts; *part; part++) {
+    bool shared = true;
+    for (size_t i = 1; shared && i < runs->len; i++) {
+      g_auto(GStrv) others = parts_of(g_ptr_array_index(runs, i));
+      shared = g_strv_contains((const char *const *)others, *part);
+    }
+    if (shared)
+      add_part(text, *part);
+  }
+  return g_string_free(text, FALSE);
+}
+
 const char *wpl_status_title(WplStatus status) {
   static const char *const titles[WPL_N_STATUSES] = {[WPL_STATUS_PASS] = "Correct",
                                                      [WPL_STATUS_FAIL] = "Wrong result",
@@ -167,6 +200,11 @@ WplText wpl_lane_title(const WplRun *run, const WplLane *lane) {
                            wpl_format_count(lane->stream).text);
   return wpl_text_printf("%s %s", wpl_run_is_cpu(run) ? "CPU stream" : "Stream",
                          wpl_format_count(lane->stream).text);
+}
+
+WplText wpl_span_start(const WplSpan *span) {
+  return wpl_format_instant(
+      span->start_ns, wpl_step_to_resolve(MIN(span->duration_ns, span->start_ns)), span->start_ns);
 }
 
 WplText wpl_span_time(const WplRun *run, const WplSpan *span) {

@@ -14,6 +14,13 @@ char *wpl_run_settings(const WplRun *run);
 /* The device, and that the run is a recording or an import if it is one. */
 char *wpl_run_source(const WplRun *run);
 
+/* The title that several runs share, else "3 runs compared". */
+char *wpl_runs_title(const GPtrArray *runs);
+
+/* The settings and the source that they all share. A CPU or a recording that is not shared shows
+ * in wpl_run_distinction(). */
+char *wpl_runs_common_ground(const GPtrArray *runs);
+
 /* "Correct", "Wrong result" and so on. */
 const char *wpl_status_title(WplStatus status);
 
@@ -36,6 +43,9 @@ char *wpl_run_overhead(const WplRun *run);
 /* "To the device". On a CPU, copies are called memory copies. */
 const char *wpl_kind_title(const WplRun *run, WplSpanKind kind);
 WplText wpl_lane_title(const WplRun *run, const WplLane *lane);
+
+/* With as many digits as a span of its length calls for. */
+WplText wpl_span_start(const WplSpan *span);
 
 /* With "≈" before it when it is near the timer's floor. */
 WplText wpl_span_time(const WplRun *run, const WplSpan *span);

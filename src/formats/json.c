@@ -127,7 +127,7 @@ bool wpl_json_parser_finish(WplJsonParser *parser, GError **error) {
 }
 
 /* For what is not a short run of digits: 3460.0, 3.46e3, or the largest integers. */
-static bool read_unusual_count(const WplJsonToken *token, int64_t *count) {
+G_GNUC_NO_INLINE static bool read_unusual_count(const WplJsonToken *token, int64_t *count) {
   g_autofree char *text = g_strndup(token->text, token->length);
   gint64 whole = 0;
   if (g_ascii_string_to_signed(text, 10, 0, INT64_MAX, &whole, NULL)) {

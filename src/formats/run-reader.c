@@ -111,7 +111,7 @@ static bool check_header_and_runs(const WplRunReader *reader, GError **error) {
 }
 
 /* Says whether to read on after `reader->fault` was set. */
-static bool note_fault(WplRunReader *reader, GError **error) {
+G_GNUC_NO_INLINE static bool note_fault(WplRunReader *reader, GError **error) {
   if (reader->fault->code == WPL_CAUSE_TOO_BIG) {
     g_propagate_error(error, g_steal_pointer(&reader->fault));
     return false;
@@ -151,11 +151,9 @@ static bool end_run(WplRunReader *reader, GError **error) {
   return true;
 }
 
-static bool on_token(void *data, const WplJsonToken *token, GError **error) {
-  WplRunReader *reader = data;
+G_GNUC_NO_INLINE static bool on_tree_token(WplRunReader *reader, const WplJsonToken *token,
+                                           GError **error) {
   WplJsonBuilder *builder = &reader->builder;
-  if (reader->in_spans)
-    return on_span_token(reader, token, error);
 
   if (token->event == WPL_JSON_ARRAY && is_in_runs(builder, DEPTH_OF_RUN) &&
       g_strcmp0(builder->key, "spans") == 0) {
@@ -171,6 +169,13 @@ static bool on_token(void *data, const WplJsonToken *token, GError **error) {
   if (had_run_open && is_in_runs(builder, DEPTH_OF_RUNS))
     return end_run(reader, error);
   return !is_version || !has_header(reader) || check_version(reader, error);
+}
+
+/* Nearly every token of a large file is a span's, so that path carries none of the other's cost. */
+static bool on_token(void *data, const WplJsonToken *token, GError **error) {
+  WplRunReader *reader = data;
+  return reader->in_spans ? on_span_token(reader, token, error)
+                          : on_tree_token(reader, token, error);
 }
 
 WplRunReader *wpl_run_reader_new(const WplLimits *limits) {

@@ -33,6 +33,7 @@ static void write_span(WplJsonWriter *writer, const WplRun *run, const WplSpan *
     wpl_json_put_bool(writer, "waiting", true);
   if (wpl_span_near_timer_floor(run, span))
     wpl_json_put_bool(writer, "near_timer_floor", true);
+  put_if_known(writer, "written_bytes", detail->written_bytes);
   put_if_known(writer, "device", detail->device);
   put_if_known(writer, "pid", detail->pid);
   put_if_known(writer, "tid", detail->tid);

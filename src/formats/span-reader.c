@@ -15,6 +15,7 @@ typedef enum {
   KEY_BYTES,
   KEY_CORRELATION,
   KEY_WAITING,
+  KEY_WRITTEN,
   KEY_DEVICE,
   KEY_PID,
   KEY_TID,
@@ -31,18 +32,27 @@ static const struct {
   const char *name;
   size_t length;
 } keys[KEY_OTHER] = {
-    KEY("kind"),  KEY("name"),        KEY("stream"),  KEY("start_ns"), KEY("duration_ns"),
-    KEY("bytes"), KEY("correlation"), KEY("waiting"), KEY("device"),   KEY("pid"),
-    KEY("tid"),   KEY("grid"),        KEY("block"),   KEY("spread"),
+    KEY("kind"),  KEY("name"),        KEY("stream"),  KEY("start_ns"),      KEY("duration_ns"),
+    KEY("bytes"), KEY("correlation"), KEY("waiting"), KEY("written_bytes"), KEY("device"),
+    KEY("pid"),   KEY("tid"),         KEY("grid"),    KEY("block"),         KEY("spread"),
 };
+
+/* A trace repeats a few names, and these spare checking and hashing them each time. */
+#define N_RECENT 256
+
+typedef struct {
+  const char *text;
+  size_t length;
+  uint32_t id;
+} RecentName;
 
 struct WplSpanReader {
   int64_t max_spans;
   int64_t n_spans;
   int64_t duration_sum_ns; /* kept only to be sure that later sums cannot overflow */
   int64_t bytes_sum;
-  GString *scratch;
   WplSpans *spans;
+  RecentName recent[N_RECENT];
 
   /* The span being read. */
   WplSpan span;
@@ -59,27 +69,35 @@ struct WplSpanReader {
 WplSpanReader *wpl_span_reader_new(int64_t max_spans) {
   WplSpanReader *reader = g_new0(WplSpanReader, 1);
   reader->max_spans = max_spans;
-  reader->scratch = g_string_new(NULL);
   return reader;
 }
 
 void wpl_span_reader_free(WplSpanReader *reader) {
-  g_string_free(reader->scratch, TRUE);
   g_free(reader);
 }
 
 void wpl_span_reader_begin(WplSpanReader *reader, WplSpans *spans) {
   reader->spans = spans;
+  memset(reader->recent, 0, sizeof reader->recent);
 }
 
-static bool refuse(const WplSpanReader *reader, const char *subject, const char *problem,
-                   GError **error) {
+G_GNUC_NO_INLINE static bool refuse(const WplSpanReader *reader, const char *subject,
+                                    const char *problem, GError **error) {
   return wpl_fail(error, WPL_CAUSE_BAD_FILE, "span %s: “%s” %s",
                   wpl_format_count((int64_t)reader->spans->count + 1).text, subject, problem);
 }
 
-static bool token_is(const WplJsonToken *token, const char *text, size_t length) {
-  return token->length == length && memcmp(token->text, text, length) == 0;
+/* Keys and kinds are a few bytes long, which two overlapping words compare sooner than a call. */
+static inline bool token_is(const WplJsonToken *token, const char *text, size_t length) {
+  if (token->length != length)
+    return false;
+  if (length < 4 || length > 16)
+    return memcmp(token->text, text, length) == 0;
+  if (length < 8)
+    return memcmp(token->text, text, 4) == 0 &&
+           memcmp(token->text + length - 4, text + length - 4, 4) == 0;
+  return memcmp(token->text, text, 8) == 0 &&
+         memcmp(token->text + length - 8, text + length - 8, 8) == 0;
 }
 
 /* Starts after the last key, which is right the first time for a file in the usual order. */
@@ -93,15 +111,23 @@ static Key find_key(const WplJsonToken *token, Key last) {
   return KEY_OTHER;
 }
 
+G_GNUC_NO_INLINE static RecentName look_up(WplSpans *spans, const WplJsonToken *token) {
+  g_autofree char *valid = g_utf8_make_valid(token->text, (gssize)token->length);
+  const uint32_t id = wpl_spans_intern_name(spans, valid);
+  return (RecentName){wpl_spans_name(spans, id), strlen(valid), id};
+}
+
 static uint32_t intern(WplSpanReader *reader, const WplJsonToken *token) {
-  if (token->length == 0)
+  const unsigned char *text = (const unsigned char *)token->text;
+  const size_t length = token->length;
+  if (length == 0)
     return 0;
-  if (!g_utf8_validate_len(token->text, token->length, NULL)) {
-    g_autofree char *mended = g_utf8_make_valid(token->text, (gssize)token->length);
-    return wpl_spans_intern_name(reader->spans, mended);
-  }
-  g_string_append_len(g_string_truncate(reader->scratch, 0), token->text, (gssize)token->length);
-  return wpl_spans_intern_name(reader->spans, reader->scratch->str);
+  RecentName *recent =
+      &reader->recent[(length * 61 + text[0] * 31U + text[length / 2] * 7U + text[length - 1]) %
+                      N_RECENT];
+  if (!token_is(token, recent->text, recent->length))
+    *recent = look_up(reader->spans, token);
+  return recent->id;
 }
 
 static void read_kind(WplSpanReader *reader, const WplJsonToken *token) {
@@ -117,13 +143,17 @@ static void read_kind(WplSpanReader *reader, const WplJsonToken *token) {
   reader->has_detail = true;
 }
 
-static bool read_count(const WplSpanReader *reader, const WplJsonToken *token, int64_t max,
-                       int64_t *count, GError **error) {
-  if (wpl_json_token_to_count(token, count) && *count <= max)
-    return true;
+G_GNUC_NO_INLINE static bool refuse_count(const WplSpanReader *reader, int64_t max,
+                                          GError **error) {
   return refuse(reader, keys[reader->key].name,
                 wpl_text_printf("must be a number from 0 to %s", wpl_format_count(max).text).text,
                 error);
+}
+
+static inline bool read_count(const WplSpanReader *reader, const WplJsonToken *token, int64_t max,
+                              int64_t *count, GError **error) {
+  return (wpl_json_token_to_count(token, count) && *count <= max) ||
+         refuse_count(reader, max, error);
 }
 
 static bool read_detail(WplSpanReader *reader, const WplJsonToken *token, int64_t *field,
@@ -137,7 +167,8 @@ static bool expect(const WplSpanReader *reader, bool as_wanted, const char *want
   return as_wanted || refuse(reader, keys[reader->key].name, wanted, error);
 }
 
-static bool read_member(WplSpanReader *reader, const WplJsonToken *token, GError **error) {
+G_GNUC_NO_INLINE static bool read_member(WplSpanReader *reader, const WplJsonToken *token,
+                                         GError **error) {
   WplSpan *span = &reader->span;
   int64_t count = 0;
   bool ok = true;
@@ -167,6 +198,8 @@ static bool read_member(WplSpanReader *reader, const WplJsonToken *token, GError
     span->waiting = token->event == WPL_JSON_TRUE;
     return expect(reader, span->waiting || token->event == WPL_JSON_FALSE, "must be true or false",
                   error);
+  case KEY_WRITTEN:
+    return read_detail(reader, token, &reader->detail.written_bytes, error);
   case KEY_DEVICE:
     return read_detail(reader, token, &reader->detail.device, error);
   case KEY_PID:
@@ -210,7 +243,8 @@ static bool read_in_spread(WplSpanReader *reader, const WplJsonToken *token, GEr
   return true;
 }
 
-static bool begin_span(WplSpanReader *reader, const WplJsonToken *token, GError **error) {
+G_GNUC_NO_INLINE static bool begin_span(WplSpanReader *reader, const WplJsonToken *token,
+                                        GError **error) {
   if (token->event != WPL_JSON_OBJECT)
     return refuse(reader, "spans", "may hold only objects", error);
   if (++reader->n_spans > reader->max_spans)
@@ -226,7 +260,7 @@ static bool begin_span(WplSpanReader *reader, const WplJsonToken *token, GError 
   return true;
 }
 
-static bool end_span(WplSpanReader *reader, GError **error) {
+G_GNUC_NO_INLINE static bool end_span(WplSpanReader *reader, GError **error) {
   WplSpan *span = &reader->span;
   const Key missing = !reader->has_kind       ? KEY_KIND
                       : span->start_ns < 0    ? KEY_START

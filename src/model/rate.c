@@ -10,13 +10,16 @@ bool wpl_near_timer_floor(const WplRun *run, int64_t duration_ns) {
 }
 
 /* Fills in the limit, and gives how many times each byte passes through it. */
-static double find_limit(const WplRun *run, WplSpanKind kind, WplRate *rate) {
+static double find_limit(const WplRun *run, WplSpanKind kind, const WplSum *sum, WplRate *rate) {
   const bool mapped_kernel = kind == WPL_SPAN_KERNEL && run->request.mode == WPL_MODE_MAPPED;
   if (kind == WPL_SPAN_H2D || kind == WPL_SPAN_D2H || mapped_kernel) {
     rate->limit = WPL_LIMIT_LINK;
     rate->both_ways = mapped_kernel;
-    /* A kernel reads and writes at once, so it has both directions of the link. */
-    rate->peak_bytes_per_s = (double)run->device.link_peak_bytes_per_s * (mapped_kernel ? 2 : 1);
+    /* A kernel reads one way while it writes the other, so the busier way is what bounds it. */
+    const double written =
+        sum->written_bytes > 0 ? (double)sum->written_bytes / (double)sum->bytes : 0.5;
+    rate->peak_bytes_per_s =
+        (double)run->device.link_peak_bytes_per_s / (mapped_kernel ? MAX(written, 1 - written) : 1);
   } else if (kind == WPL_SPAN_KERNEL || kind == WPL_SPAN_D2D) {
     rate->limit = WPL_LIMIT_MEMORY;
     rate->peak_bytes_per_s = (double)run->device.memory_peak_bytes_per_s;
@@ -31,7 +34,7 @@ WplRate wpl_rate_of_sum(const WplRun *run, WplSpanKind kind, const WplSum *sum) 
     return rate;
 
   const double bytes_per_s = (double)sum->bytes * 1e9 / (double)sum->duration_ns;
-  const double passes = wpl_run_is_cpu(run) ? 1 : find_limit(run, kind, &rate);
+  const double passes = wpl_run_is_cpu(run) ? 1 : find_limit(run, kind, sum, &rate);
   const double bytes_each = passes * (double)sum->bytes / (double)sum->count;
   const double share = passes * bytes_per_s / rate.peak_bytes_per_s;
   const bool has_peak = rate.peak_bytes_per_s > 0;
@@ -49,6 +52,7 @@ WplRate wpl_rate_of_sum(const WplRun *run, WplSpanKind kind, const WplSum *sum) 
 }
 
 WplRate wpl_rate_of_span(const WplRun *run, const WplSpan *span) {
-  const WplSum one = {.count = 1, .duration_ns = span->duration_ns, .bytes = span->bytes};
+  WplSum one = {0};
+  wpl_sum_add(&one, &run->spans, span);
   return wpl_rate_of_sum(run, span->kind, &one);
 }

@@ -16,7 +16,7 @@ typedef struct {
   double bytes_per_s;
   WplLimit limit;
   double peak_bytes_per_s;
-  bool both_ways;       /* the peak is that of the link's two directions together */
+  bool both_ways;       /* the peak is for a kernel's own mix of reads and writes over the link */
   double share_of_peak; /* at most 1; NaN without a peak to hold the rate against */
   bool cached;          /* the data fits the GPU's cache, so the memory's peak does not apply */
 } WplRate;

@@ -45,7 +45,8 @@ static inline int64_t wpl_span_end_ns(const WplSpan *span) {
 
 /* What few spans have, or many share. It has no padding, so it is hashed as bytes. */
 typedef struct {
-  int64_t device; /* these three may be WPL_UNKNOWN */
+  int64_t written_bytes; /* the part of a kernel's bytes; these four may be WPL_UNKNOWN */
+  int64_t device;
   int64_t pid;
   int64_t tid;
   uint32_t grid[3]; /* 0 when it is not a launch */
@@ -54,7 +55,7 @@ typedef struct {
 } WplSpanDetail;
 
 #define WPL_SPAN_DETAIL_NONE                                                                       \
-  ((WplSpanDetail){.device = WPL_UNKNOWN, .pid = WPL_UNKNOWN, .tid = WPL_UNKNOWN})
+  ((WplSpanDetail){WPL_UNKNOWN, WPL_UNKNOWN, WPL_UNKNOWN, WPL_UNKNOWN, {0}, {0}, 0})
 
 typedef struct {
   WplSpan *items; /* by start time, once sorted */

@@ -1,12 +1,15 @@
 #include "model/totals.h"
 
-static void add_to_sum(WplSum *sum, const WplSpan *span) {
+void wpl_sum_add(WplSum *sum, const WplSpans *spans, const WplSpan *span) {
   sum->count++;
   sum->duration_ns += span->duration_ns;
-  if (span->bytes < 0)
+  if (span->bytes < 0) {
     sum->n_unsized++;
-  else
-    sum->bytes += span->bytes;
+    return;
+  }
+  sum->bytes += span->bytes;
+  if (span->detail)
+    sum->written_bytes += CLAMP(wpl_spans_detail(spans, span)->written_bytes, 0, span->bytes);
 }
 
 /* The time that `span` covers past `reach_ns`, which then moves to its end. */
@@ -34,7 +37,7 @@ WplTotals wpl_totals_of(const WplSpans *spans) {
 
   for (size_t i = 0; i < spans->count; i++) {
     const WplSpan *span = &spans->items[i];
-    add_to_sum(&totals.kinds[span->kind], span);
+    wpl_sum_add(&totals.kinds[span->kind], spans, span);
     totals.end_ns = MAX(totals.end_ns, wpl_span_end_ns(span));
     if (span->kind == WPL_SPAN_HOST)
       continue;
@@ -50,9 +53,9 @@ WplTotals wpl_totals_of(const WplSpans *spans) {
       totals.computing_ns += cover(&kernel_reach_ns, span);
     if (wpl_span_kind_is_copy(span->kind)) {
       totals.copying_ns += cover(&copy_reach_ns, span);
-      add_to_sum(&totals.copies, span);
+      wpl_sum_add(&totals.copies, spans, span);
       if (span->bytes >= 0 && span->bytes < WPL_SMALL_COPY_BYTES)
-        add_to_sum(&totals.small_copies, span);
+        wpl_sum_add(&totals.small_copies, spans, span);
     }
   }
   return totals;

@@ -11,7 +11,11 @@ typedef struct {
   int64_t duration_ns; /* summed, so spans that overlap count twice */
   int64_t bytes;       /* of the spans that state a size */
   int64_t n_unsized;
+  int64_t written_bytes; /* the part of `bytes` that kernels say they wrote */
 } WplSum;
+
+/* Adds one span. */
+void wpl_sum_add(WplSum *sum, const WplSpans *spans, const WplSpan *span);
 
 typedef struct {
   WplSum kinds[WPL_N_SPAN_KINDS];

@@ -1,5 +1,7 @@
 #include "plan/plan.h"
 
+#include "model/units.h"
+
 /* Far fewer than fill the driver's launch queue, counting two events for each. */
 #define MAX_GATED_STEPS 128
 
@@ -57,7 +59,8 @@ void wpl_plan_copy(WplPlan *plan, size_t to, size_t from) {
 void wpl_plan_launch(WplPlan *plan, const WplLaunch *launch) {
   add_step(plan,
            (WplStep){WPL_STEP_LAUNCH, launch->kernel, .launch = *launch,
-                     .size_bytes = launch->n_buffers * launch->n_elements * plan->element_bytes});
+                     .size_bytes = launch->n_buffers * launch->n_elements * plan->element_bytes,
+                     .written_bytes = launch->n_elements * plan->element_bytes});
 }
 
 void wpl_plan_wait(WplPlan *plan) {
@@ -84,6 +87,21 @@ WplSpanKind wpl_plan_span_kind(const WplPlan *plan, const WplStep *step) {
   if (plan->buffers[step->from].memory != WPL_MEMORY_DEVICE)
     return WPL_SPAN_H2D;
   return plan->buffers[step->to].memory == WPL_MEMORY_DEVICE ? WPL_SPAN_D2D : WPL_SPAN_D2H;
+}
+
+bool wpl_plan_check_grids(const WplPlan *plan, GError **error) {
+  for (size_t i = 0; i < plan->steps->len; i++) {
+    const WplLaunch *launch = &wpl_plan_step(plan, i)->launch;
+    if (launch->n_blocks > INT32_MAX)
+      return wpl_fail(error, WPL_CAUSE_TOO_BIG,
+                      "%s elements in blocks of %s need %s blocks, and a grid holds at most %s. "
+                      "Use larger blocks.",
+                      wpl_format_count((int64_t)launch->n_elements).text,
+                      wpl_format_count(launch->block_threads).text,
+                      wpl_format_count((int64_t)launch->n_blocks).text,
+                      wpl_format_count(INT32_MAX).text);
+  }
+  return true;
 }
 
 bool wpl_plan_can_be_gated(const WplPlan *plan) {

@@ -33,9 +33,9 @@ typedef enum {
 /* Buffers are named by their position in the plan. */
 typedef struct {
   const char *kernel; /* a name from gpu/kernels/table.h */
-  uint32_t n_blocks;
+  size_t n_blocks;
   uint32_t block_threads;
-  size_t buffers[WPL_MAX_KERNEL_BUFFERS]; /* its first arguments; the element count follows */
+  size_t buffers[WPL_MAX_KERNEL_BUFFERS]; /* its inputs, then its output; the count follows them */
   size_t n_buffers;
   size_t n_elements;
 } WplLaunch;
@@ -43,9 +43,10 @@ typedef struct {
 typedef struct {
   WplStepKind kind;
   const char *name;
-  size_t to;         /* of a copy or a clear */
-  size_t from;       /* of a copy */
-  size_t size_bytes; /* copied, cleared, or read plus written by a kernel */
+  size_t to;            /* of a copy or a clear */
+  size_t from;          /* of a copy */
+  size_t size_bytes;    /* copied, cleared, or read plus written by a kernel */
+  size_t written_bytes; /* by a kernel */
   WplLaunch launch;
 } WplStep;
 
@@ -83,6 +84,9 @@ size_t wpl_plan_output(const WplPlan *plan);
 
 /* The kind of span that a step is drawn as. */
 WplSpanKind wpl_plan_span_kind(const WplPlan *plan, const WplStep *step);
+
+/* Fails with WPL_CAUSE_TOO_BIG if a launch has more blocks than a grid holds. */
+bool wpl_plan_check_grids(const WplPlan *plan, GError **error);
 
 /* Whether the host can queue every step without blocking, so that the device may be held back
  * until it has. */

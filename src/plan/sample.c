@@ -71,9 +71,10 @@ WplPlan *wpl_sample_plan(const WplSample *sample, const WplRequest *request,
                   wpl_format_count(max_threads).text, wpl_format_count(request->block).text);
     return NULL;
   }
-  g_autoptr(WplPlan) plan =
+  WplPlan *plan =
       wpl_plan_new(request->mode, (size_t)request->size, wpl_element_bytes(sample->element));
-  return sample->plan(plan, request, error) ? g_steal_pointer(&plan) : NULL;
+  sample->plan(plan, request);
+  return plan;
 }
 
 /* The fewest digits that read back as the same float. */

@@ -35,7 +35,7 @@ typedef struct {
   double max_l2_error; /* 0 if the relative L2 error is not reported */
 
   /* Adds buffers and steps to an empty plan. The request is complete. */
-  bool (*plan)(WplPlan *plan, const WplRequest *request, GError **error);
+  void (*plan)(WplPlan *plan, const WplRequest *request);
 
   /* Makes part of an input; inputs are numbered in the order that they were added. */
   void (*fill)(size_t input, const WplSlice *slice);

@@ -1,9 +1,10 @@
 #include "samples/elementwise.h"
 
-static bool plan_add_float(WplPlan *plan, const WplRequest *request, GError **error) {
+static void plan_add_float(WplPlan *plan, const WplRequest *request) {
   if (request->variant == WPL_VARIANT_TUNED)
-    return wpl_plan_add(plan, "add_float_tuned", request->block, 4, error);
-  return wpl_plan_add(plan, "add_float", request->block, 1, error);
+    wpl_plan_add(plan, "add_float_tuned", request->block, 4);
+  else
+    wpl_plan_add(plan, "add_float", request->block, 1);
 }
 
 /* 24 random bits, as many as a float holds, scaled to below 1. */

@@ -1,9 +1,10 @@
 #include "samples/elementwise.h"
 
-static bool plan_add_int(WplPlan *plan, const WplRequest *request, GError **error) {
+static void plan_add_int(WplPlan *plan, const WplRequest *request) {
   if (request->variant == WPL_VARIANT_TUNED)
-    return wpl_plan_add(plan, "add_int_tuned", request->block, 4, error);
-  return wpl_plan_add(plan, "add_int", request->block, 1, error);
+    wpl_plan_add(plan, "add_int_tuned", request->block, 4);
+  else
+    wpl_plan_add(plan, "add_int", request->block, 1);
 }
 
 static int32_t random_int(const WplSlice *slice, size_t input, size_t i) {

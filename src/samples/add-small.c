@@ -4,8 +4,8 @@
 #define SHOWN_ELEMENTS 8
 #define SHOWN_BYTES 48
 
-static bool plan_add_small(WplPlan *plan, const WplRequest *request, GError **error) {
-  return wpl_plan_add(plan, "add_small", request->size, 1, error);
+static void plan_add_small(WplPlan *plan, const WplRequest *request) {
+  wpl_plan_add(plan, "add_small", request->size, 1);
 }
 
 static void make_multiples(int32_t factor, const WplSlice *slice) {

@@ -1,25 +1,13 @@
 #include "samples/elementwise.h"
 
-#include "model/units.h"
-
-#define MAX_BLOCKS INT32_MAX
-
-bool wpl_plan_elementwise(WplPlan *plan, const WplElementwise *shape, GError **error) {
+void wpl_plan_elementwise(WplPlan *plan, const WplElementwise *shape) {
   const int64_t per_block = shape->block_threads * shape->elements_per_thread;
   const int64_t n_blocks = ((int64_t)plan->n_elements - 1) / per_block + 1;
-  if (n_blocks > MAX_BLOCKS)
-    return wpl_fail(error, WPL_CAUSE_TOO_BIG,
-                    "%s elements in blocks of %s need %s blocks, and a grid holds at most %s. Use "
-                    "larger blocks.",
-                    wpl_format_count((int64_t)plan->n_elements).text,
-                    wpl_format_count(shape->block_threads).text, wpl_format_count(n_blocks).text,
-                    wpl_format_count(MAX_BLOCKS).text);
-
   const size_t last = shape->n_vectors - 1;
   const bool in_place = plan->mode == WPL_MODE_MAPPED;
   size_t on_host = 0;
   WplLaunch launch = {.kernel = shape->kernel,
-                      .n_blocks = (uint32_t)n_blocks,
+                      .n_blocks = (size_t)n_blocks,
                       .block_threads = (uint32_t)shape->block_threads,
                       .n_buffers = shape->n_vectors,
                       .n_elements = plan->n_elements};
@@ -35,13 +23,12 @@ bool wpl_plan_elementwise(WplPlan *plan, const WplElementwise *shape, GError **e
   if (!in_place)
     wpl_plan_copy(plan, on_host, launch.buffers[last]);
   wpl_plan_wait(plan);
-  return true;
 }
 
-bool wpl_plan_add(WplPlan *plan, const char *kernel, int64_t block_threads,
-                  int64_t elements_per_thread, GError **error) {
+void wpl_plan_add(WplPlan *plan, const char *kernel, int64_t block_threads,
+                  int64_t elements_per_thread) {
   static const WplVectorNames vectors[] = {{"a", "d_a"}, {"b", "d_b"}, {"c", "d_c"}};
   const WplElementwise shape = {kernel, vectors, G_N_ELEMENTS(vectors), block_threads,
                                 elements_per_thread};
-  return wpl_plan_elementwise(plan, &shape, error);
+  wpl_plan_elementwise(plan, &shape);
 }

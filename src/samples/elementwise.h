@@ -17,11 +17,11 @@ typedef struct {
 } WplElementwise;
 
 /* Copy in, launch, copy out, wait. In mapped memory: launch on the host's vectors, wait. */
-bool wpl_plan_elementwise(WplPlan *plan, const WplElementwise *shape, GError **error);
+void wpl_plan_elementwise(WplPlan *plan, const WplElementwise *shape);
 
 /* The same for c = a + b. */
-bool wpl_plan_add(WplPlan *plan, const char *kernel, int64_t block_threads,
-                  int64_t elements_per_thread, GError **error);
+void wpl_plan_add(WplPlan *plan, const char *kernel, int64_t block_threads,
+                  int64_t elements_per_thread);
 
 /* Random bits that depend only on the arguments, by SplitMix64's finalizer. */
 static inline uint64_t wpl_random_bits(int64_t seed, size_t input, size_t index) {

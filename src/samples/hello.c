@@ -1,9 +1,9 @@
 #include "samples/elementwise.h"
 
-static bool plan_hello(WplPlan *plan, const WplRequest *request, GError **error) {
+static void plan_hello(WplPlan *plan, const WplRequest *request) {
   static const WplVectorNames vectors[] = {{"text", "d_text"}, {"out", "d_out"}};
   const WplElementwise shape = {"hello", vectors, G_N_ELEMENTS(vectors), request->block, 1};
-  return wpl_plan_elementwise(plan, &shape, error);
+  wpl_plan_elementwise(plan, &shape);
 }
 
 /* The greeting over and over, a space apart, and always a terminator at the end. */

@@ -3,7 +3,7 @@
 /* A float holds every whole number below this exactly. */
 #define EXACT_FLOATS (1U << 24)
 
-static bool plan_round_trip(WplPlan *plan, const WplRequest *request, GError **error) {
+static void plan_round_trip(WplPlan *plan, const WplRequest *request) {
   const size_t data = wpl_plan_add_input(plan, "data");
   const size_t first = wpl_plan_add_device_buffer(plan, "d_first");
   const size_t second = wpl_plan_add_device_buffer(plan, "d_second");
@@ -15,7 +15,6 @@ static bool plan_round_trip(WplPlan *plan, const WplRequest *request, GError **e
   wpl_plan_clear(plan, data);
   wpl_plan_copy(plan, data, second);
   wpl_plan_wait(plan);
-  return true;
 }
 
 static void expect_counting(const WplSlice *slice) {

@@ -1,0 +1,120 @@
+# shellcheck shell=bash
+# What ./start and ./check share. These variables steer it:
+#   WARPLINE_BUILD_DIR    where to build (build)
+#   WARPLINE_MESON_ARGS   more arguments for `meson setup`
+#   WARPLINE_GET_CUDA=no  never install a CUDA toolkit
+
+source_dir=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build_dir=${WARPLINE_BUILD_DIR:-$source_dir/build}
+
+# shellcheck disable=SC2034 # used by the scripts that read this one
+build_packages=(build-essential meson ninja-build pkg-config libglib2.0-dev libyajl-dev
+  libcairo2-dev libpango1.0-dev libgtk-4-dev libadwaita-1-dev adwaita-icon-theme librsvg2-common
+  fonts-cantarell fonts-dejavu-core shared-mime-info)
+# shellcheck disable=SC2034
+test_packages=(xvfb xauth xdotool locales)
+
+say() {
+  printf 'warpline: %s\n' "$*" >&2
+}
+
+as_root() {
+  if [[ $(id -u) == 0 ]]; then
+    "$@"
+  elif command -v sudo >/dev/null; then
+    sudo "$@"
+  else
+    say "There is no sudo. As root, run: $*"
+    return 1
+  fi
+}
+
+has_apt() {
+  command -v apt-get >/dev/null && command -v dpkg-query >/dev/null
+}
+
+update_apt() {
+  # One dead source should not stop packages from the others.
+  [[ -n ${apt_is_updated:-} ]] || as_root apt-get update -qq || true
+  apt_is_updated=yes
+}
+
+apt_install() {
+  update_apt
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -q --no-remove \
+    --no-install-recommends "$@"
+}
+
+list_packages() {
+  say "Packages are installed for you on Debian and Ubuntu only. Install these, and run this again:"
+  cat >&2 <<'LIST'
+  Fedora    gcc gcc-c++ meson glib2-devel yajl-devel cairo-devel pango-devel gtk4-devel libadwaita-devel
+  Arch      base-devel meson glib2-devel yajl cairo pango gtk4 libadwaita
+  openSUSE  gcc gcc-c++ meson glib2-devel libyajl-devel cairo-devel pango-devel gtk4-devel libadwaita-devel
+The window's tests also need xvfb-run and xdotool, and a GPU needs the CUDA toolkit, 12 or 13.
+LIST
+}
+
+install_packages() {
+  local package missing=()
+  if ! has_apt; then
+    command -v meson >/dev/null && command -v cc >/dev/null &&
+      pkg-config --exists gio-unix-2.0 yajl pangocairo 2>/dev/null && return
+    list_packages
+    return 1
+  fi
+  for package; do
+    [[ $(dpkg-query -W -f='${db:Status-Status}\n' "$package" 2>/dev/null) == installed* ]] ||
+      missing+=("$package")
+  done
+  if ((${#missing[@]} > 0)); then
+    say "Installing ${missing[*]}"
+    apt_install "${missing[@]}"
+  fi
+}
+
+find_cuda() {
+  "$source_dir/build-aux/find-cuda"
+}
+
+cuda_from_apt() {
+  has_apt || return
+  update_apt
+  [[ $(LC_ALL=C apt-cache policy nvidia-cuda-toolkit) =~ Candidate:\ [0-9] ]] || return
+  say "Installing the distribution's CUDA toolkit. WARPLINE_GET_CUDA=no skips this."
+  apt_install nvidia-cuda-toolkit
+}
+
+# CUDA 12 runs on more GPUs and older drivers than CUDA 13.
+cuda_from_conda() {
+  local conda
+  conda=$(command -v micromamba || command -v mamba || command -v conda) || return
+  say "Installing CUDA 12.9 from conda-forge into $source_dir/.cuda. WARPLINE_GET_CUDA=no skips this."
+  "$conda" create -y -q -p "$source_dir/.cuda" --override-channels -c conda-forge \
+    cuda-version=12.9 cuda-nvcc-impl cuda-cudart-static
+}
+
+# Configures the first time, and again when a toolkit or the arguments have changed.
+configure() {
+  local stamp=$build_dir/configured-for wanted arguments
+  if [[ ! -f $stamp && ${WARPLINE_GET_CUDA:-} != no ]] && ! find_cuda >/dev/null; then
+    cuda_from_apt || cuda_from_conda || true
+  fi
+  wanted="$(find_cuda || true) ${WARPLINE_MESON_ARGS:-}"
+  if [[ ! -f $stamp || $(<"$stamp") != "$wanted" ]]; then
+    read -ra arguments <<<"${WARPLINE_MESON_ARGS:-}"
+    [[ ! -f $build_dir/build.ninja ]] || arguments+=(--reconfigure)
+    meson setup "${arguments[@]}" "$build_dir" "$source_dir"
+    printf '%s\n' "$wanted" >"$stamp"
+  fi
+
+  grep -q WPL_CUDA_CONTENTS "$build_dir/config.h" ||
+    say "This build has no CUDA, so samples run on the CPU only. Install the CUDA toolkit, and run this again."
+  grep -q 'WPL_HAS_UI 1' "$build_dir/config.h" ||
+    say "This build has no window, which needs GTK 4.8 and libadwaita 1.2. The commands still work."
+}
+
+# Silent when there is nothing to do.
+build() {
+  [[ $(ninja -C "$build_dir" -n "$@") == *"no work to do"* ]] || ninja -C "$build_dir" "$@"
+}

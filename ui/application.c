@@ -1,0 +1,88 @@
+#include "ui/application.h"
+
+#include "cli/command.h"
+#include "config.h"
+#include "ui/window.h"
+
+#include <glib-unix.h>
+
+typedef struct {
+  char **files;
+  const char *worker_command;
+} Launch;
+
+static void act_about(GSimpleAction *action, GVariant *parameter, void *application) {
+  adw_show_about_window(gtk_application_get_active_window(application), "application-name",
+                        "Warpline", "application-icon", WPL_APP_ID, "version", WPL_VERSION,
+                        "developer-name", "The Warpline authors", "comments",
+                        "See where the time of a CUDA program goes.", "license-type",
+                        GTK_LICENSE_MIT_X11, NULL);
+}
+
+static gboolean close_windows(void *application) {
+  g_autoptr(GList) windows = g_list_copy(gtk_application_get_windows(application));
+  for (const GList *window = windows; window; window = window->next)
+    gtk_window_close(window->data);
+  return G_SOURCE_CONTINUE;
+}
+
+static void act_quit(GSimpleAction *action, GVariant *parameter, void *application) {
+  close_windows(application);
+}
+
+static void on_startup(GtkApplication *application) {
+  static const GActionEntry actions[] = {{.name = "about", .activate = act_about},
+                                         {.name = "quit", .activate = act_quit}};
+  static const struct {
+    const char *action;
+    const char *keys[3];
+  } accelerators[] = {
+      {"win.run", {"<Control>r", "<Control>Return"}},
+      {"win.run-all", {"<Control><Shift>r"}},
+      {"win.compare-modes", {"<Control>m"}},
+      {"win.open", {"<Control>o"}},
+      {"win.save", {"<Control>s"}},
+      {"window.close", {"<Control>w"}},
+      {"app.quit", {"<Control>q"}},
+  };
+  gtk_window_set_default_icon_name(WPL_APP_ID);
+  g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions),
+                                  application);
+  for (size_t i = 0; i < G_N_ELEMENTS(accelerators); i++)
+    gtk_application_set_accels_for_action(application, accelerators[i].action,
+                                          accelerators[i].keys);
+}
+
+GApplication *wpl_application_new(void) {
+  /* Each start is its own process, since each may have its own --worker. */
+  AdwApplication *application = adw_application_new(WPL_APP_ID, G_APPLICATION_NON_UNIQUE);
+  g_set_application_name("Warpline");
+  g_signal_connect(application, "startup", G_CALLBACK(on_startup), NULL);
+  return G_APPLICATION(application);
+}
+
+static void on_activate(GtkApplication *application, const Launch *launch) {
+  WplWindow *window = wpl_window_new(application, launch->worker_command);
+  gtk_window_present(GTK_WINDOW(window));
+  if (launch->files[0])
+    wpl_window_open(window, (const char *const *)launch->files);
+}
+
+int wpl_application_run(char **files, const char *worker_command) {
+  if (!gtk_init_check()) {
+    g_printerr("warpline: There is no display for the window. Without one, use “warpline "
+               "--run-all”, “warpline summary FILE” or another command of “warpline --help”.\n");
+    return WPL_EXIT_USAGE;
+  }
+  Launch launch = {files, worker_command};
+  g_autoptr(GApplication) application = wpl_application_new();
+  g_signal_connect(application, "activate", G_CALLBACK(on_activate), &launch);
+
+  /* Being told to stop is a close like any other: choices are remembered and saves finish. */
+  const guint interrupt = g_unix_signal_add(SIGINT, close_windows, application);
+  const guint terminate = g_unix_signal_add(SIGTERM, close_windows, application);
+  const int status = g_application_run(application, 0, NULL);
+  g_source_remove(interrupt);
+  g_source_remove(terminate);
+  return status;
+}

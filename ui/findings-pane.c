@@ -1,0 +1,63 @@
+#include "ui/findings-pane.h"
+
+#include "explain/compare.h"
+#include "explain/findings.h"
+#include "model/units.h"
+#include "ui/widgets.h"
+
+/* Gives the row, which may take a button. */
+static GtkBox *add_finding(GtkWidget *pane, const char *headline, const char *detail) {
+  GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12);
+  GtkWidget *words = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing",
+                                  1, "hexpand", TRUE, NULL);
+  gtk_box_append(GTK_BOX(words), wpl_paragraph_new(headline, "heading"));
+  gtk_box_append(GTK_BOX(words), wpl_paragraph_new(detail, "dim-label"));
+  gtk_box_append(GTK_BOX(row), words);
+  gtk_box_append(GTK_BOX(pane), row);
+  return GTK_BOX(row);
+}
+
+/* Gives how many findings it added. */
+static size_t add_comparison(GtkWidget *pane, const GPtrArray *runs) {
+  g_autofree char *headline = NULL;
+  g_autofree char *detail = NULL;
+  if (!wpl_comparison_sum_up(runs, &headline, &detail))
+    return 0;
+  add_finding(pane, headline, detail);
+  return 1;
+}
+
+/* An experiment whose result is already on show teaches nothing more. */
+static bool is_on_show(const WplRequest *experiment, const GPtrArray *runs) {
+  for (size_t i = 0; i < runs->len; i++) {
+    const WplRequest *shown = &((const WplRun *)g_ptr_array_index(runs, i))->request;
+    if (g_strcmp0(shown->sample, experiment->sample) == 0 && shown->mode == experiment->mode &&
+        shown->size == experiment->size && shown->variant == experiment->variant)
+      return true;
+  }
+  return false;
+}
+
+GtkWidget *wpl_findings_pane_new(const GPtrArray *runs, size_t focus) {
+  const WplRun *run = g_ptr_array_index(runs, focus);
+  GtkWidget *pane = gtk_box_new(GTK_ORIENTATION_VERTICAL, 10);
+  g_autoptr(GPtrArray) findings = wpl_findings_of(run);
+  g_autofree char *name = runs->len > 1 ? wpl_run_distinction(run, runs) : NULL;
+  size_t n_shown = add_comparison(pane, runs);
+
+  for (guint i = 0; i < findings->len && n_shown < WPL_MAX_FINDINGS; i++, n_shown++) {
+    const WplFinding *finding = g_ptr_array_index(findings, i);
+    g_autofree char *headline =
+        name ? g_strdup_printf("%s: %s", name, finding->headline) : g_strdup(finding->headline);
+    GtkBox *row = add_finding(pane, headline, finding->detail);
+    if (finding->experiment && !is_on_show(finding->experiment, runs))
+      gtk_box_append(row,
+                     g_object_new(GTK_TYPE_BUTTON, "label", finding->experiment_title, "valign",
+                                  GTK_ALIGN_CENTER, "action-target", g_variant_new_uint32(i),
+                                  "action-name", "run.experiment", NULL));
+  }
+  if (n_shown == 0)
+    gtk_box_append(GTK_BOX(pane), wpl_paragraph_new("No work on a device was timed.", "dim-label"));
+  gtk_widget_add_css_class(pane, "pane-body");
+  return wpl_scroller_new(pane);
+}

@@ -1,0 +1,10 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/warpline/Warpline">
+    <file>style.css</file>
+    <file>pickers.ui</file>
+    <file>run-page.ui</file>
+    <file>window.ui</file>
+    <file alias="icons/scalable/apps/org.warpline.Warpline.svg">org.warpline.Warpline.svg</file>
+  </gresource>
+</gresources>

@@ -1,0 +1,7 @@
+/* Whether the result was correct, and a few large figures. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+/* For one run, or for several that are compared. */
+GtkWidget *wpl_verdict_new(const GPtrArray *runs);

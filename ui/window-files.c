@@ -1,0 +1,247 @@
+/* Opening, saving, exporting and copying. */
+#include "ui/window-private.h"
+
+#include "draw/export.h"
+#include "draw/picture.h"
+#include "formats/history.h"
+#include "formats/run-file.h"
+
+#include <string.h>
+
+/* More runs than this open as a table, and not as a stack of timelines. */
+#define MAX_STACKED_ON_OPENING 6
+
+#define SAVED_ENDING (&WPL_FILE_SUFFIX[1])
+
+static void *open_files(void *input, const WplProgress *progress, GCancellable *cancellable,
+                        GError **error) {
+  g_autoptr(GPtrArray) runs = wpl_runs_new();
+  for (GStrv path = input; *path; path++) {
+    GPtrArray *more = wpl_runs_open(*path, progress, cancellable, error);
+    if (!more)
+      return NULL;
+    g_ptr_array_extend_and_steal(runs, more);
+  }
+  /* Here, so that the main thread need not. */
+  for (size_t i = 0; i < runs->len && !g_cancellable_is_cancelled(cancellable); i++)
+    wpl_run_lanes(g_ptr_array_index(runs, i), WPL_GROUP_BY_KIND);
+  return g_steal_pointer(&runs);
+}
+
+static void on_open_progress(void *owner, const char *stage, double fraction) {
+  gtk_progress_bar_set_fraction(WPL_WINDOW(owner)->progress_bar, fraction);
+}
+
+static void on_opened(void *owner, void *input, void *result, const GError *error) {
+  WplWindow *self = owner;
+  GPtrArray *runs = result;
+  wpl_window_end_activity(self);
+  if (error) {
+    wpl_window_show_trouble(self, error->message);
+    return;
+  }
+  /* All of them are in the table; the list takes what it can without losing the history. */
+  for (size_t i = 0; i < MIN(runs->len, WPL_HISTORY_MAX_RUNS / 4); i++)
+    wpl_history_list_add(self->history, g_ptr_array_index(runs, i), true, false);
+  g_clear_pointer(&self->results, g_ptr_array_unref);
+  if (runs->len > MAX_STACKED_ON_OPENING)
+    wpl_window_show_results(self, runs, runs->len);
+  else
+    wpl_window_show_runs(self, runs);
+}
+
+void wpl_window_open(WplWindow *self, const char *const *paths) {
+  static const WplJobClass job = {open_files, (GDestroyNotify)g_strfreev,
+                                  (GDestroyNotify)g_ptr_array_unref, on_open_progress, on_opened};
+  g_autofree char *name = g_filename_display_basename(paths[0]);
+  g_autofree char *shown = wpl_printable(name);
+  g_autofree char *title = g_strdup_printf("Opening %s", shown);
+  wpl_window_begin_activity(self, title);
+  wpl_job_start(&job, self, g_strdupv((char **)paths), self->activity);
+}
+
+/* `files` is a list of GFile. */
+static void open_list(WplWindow *self, const GSList *files) {
+  g_autoptr(GPtrArray) paths = g_ptr_array_new();
+  for (; files; files = files->next) {
+    if (!g_file_peek_path(files->data)) {
+      wpl_window_show_trouble(self,
+                              "Only files on this computer can be opened. Copy it here first.");
+      return;
+    }
+    g_ptr_array_add(paths, (char *)g_file_peek_path(files->data));
+  }
+  g_ptr_array_add(paths, NULL);
+  if (paths->len > 1)
+    wpl_window_open(self, (const char *const *)paths->pdata);
+}
+
+static gboolean on_drop(WplWindow *self, const GValue *value) {
+  open_list(self, g_value_get_boxed(value));
+  return TRUE;
+}
+
+void wpl_window_accept_drops(WplWindow *self) {
+  GtkDropTarget *target = gtk_drop_target_new(GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+  g_signal_connect_swapped(target, "drop", G_CALLBACK(on_drop), self);
+  gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(target));
+}
+
+static void report_written(WplWindow *self, const char *path, const GError *error) {
+  g_autofree char *name = g_filename_display_basename(path);
+  g_autofree char *text = g_strdup_printf("Saved “%s”", name);
+  if (error)
+    wpl_window_show_trouble(self, error->message);
+  else
+    wpl_window_toast(self, text);
+}
+
+/* Data may be large, so it is written in the background, and to the end even if the window
+ * closes. */
+typedef struct {
+  GApplication *application;
+  char *path;
+  GPtrArray *runs;
+  int export; /* a WplExport, or WPL_UNKNOWN for the run format */
+} Write;
+
+static void write_free(void *data) {
+  Write *write = data;
+  g_application_release(write->application);
+  g_ptr_array_unref(write->runs);
+  g_free(write->path);
+  g_free(write);
+}
+
+static void *write_data(void *input, const WplProgress *progress, GCancellable *cancellable,
+                        GError **error) {
+  const Write *write = input;
+  if (write->export == WPL_UNKNOWN)
+    wpl_runs_save(write->path, write->runs, NULL, error);
+  else
+    wpl_export_data(write->path, (WplExport)write->export, write->runs, NULL, error);
+  return NULL;
+}
+
+static void on_written(void *owner, void *input, void *result, const GError *error) {
+  if (!g_cancellable_is_cancelled(WPL_WINDOW(owner)->lifetime))
+    report_written(owner, ((Write *)input)->path, error);
+  else if (error)
+    g_printerr("warpline: %s\n", error->message);
+}
+
+/* A name that ends like another export means that one. */
+static void write_file(WplWindow *self, const char *path, const char *ending) {
+  static const WplJobClass job = {write_data, write_free, .on_done = on_written};
+  const char *dot = strrchr(path, '.');
+  const int named = wpl_names_find(wpl_export_endings, dot ? dot + 1 : NULL);
+  const int asked = wpl_names_find(wpl_export_endings, ending);
+  const int export = asked != WPL_UNKNOWN && named != WPL_UNKNOWN ? named : asked;
+
+  if (export != WPL_UNKNOWN && wpl_export_is_picture((WplExport) export)) {
+    g_autoptr(GError) error = NULL;
+    if (gtk_stack_get_visible_child(self->pages) == GTK_WIDGET(self->run_page))
+      wpl_export_picture(path, (WplExport) export, wpl_run_page_get_timeline(self->run_page),
+                         &error);
+    else
+      wpl_set_error(&error, WPL_CAUSE_BAD_REQUEST, "Show a timeline first, to export its picture.");
+    report_written(self, path, error);
+    return;
+  }
+  Write *write = g_new(Write, 1);
+  *write = (Write){G_APPLICATION(gtk_window_get_application(GTK_WINDOW(self))), g_strdup(path),
+                   g_ptr_array_ref(self->shown), export};
+  g_application_hold(write->application);
+  wpl_job_start(&job, self, write, NULL);
+}
+
+static void on_chosen(WplWindow *self, int response) {
+  g_autoptr(GtkNativeDialog) chooser = g_steal_pointer(&self->chooser);
+  const char *ending = g_object_get_data(G_OBJECT(chooser), "ending");
+  if (response != GTK_RESPONSE_ACCEPT)
+    return;
+  g_autoptr(GFile) file = gtk_file_chooser_get_file(GTK_FILE_CHOOSER(chooser));
+  if (!file)
+    return;
+  if (!ending)
+    open_list(self, &(GSList){file, NULL});
+  else if (g_file_peek_path(file))
+    write_file(self, g_file_peek_path(file), ending);
+  else
+    wpl_window_show_trouble(self, "Files can be saved only on this computer.");
+}
+
+static GtkFileChooser *chooser_new(WplWindow *self, const char *title,
+                                   GtkFileChooserAction action) {
+  g_clear_object(&self->chooser);
+  self->chooser =
+      GTK_NATIVE_DIALOG(gtk_file_chooser_native_new(title, GTK_WINDOW(self), action, NULL, NULL));
+  gtk_native_dialog_set_modal(self->chooser, TRUE);
+  g_signal_connect_swapped(self->chooser, "response", G_CALLBACK(on_chosen), self);
+  return GTK_FILE_CHOOSER(self->chooser);
+}
+
+static void add_filter(GtkFileChooser *chooser, const char *name, const char *const *patterns) {
+  g_autoptr(GtkFileFilter) filter = gtk_file_filter_new();
+  gtk_file_filter_set_name(filter, name);
+  for (; *patterns; patterns++)
+    gtk_file_filter_add_pattern(filter, *patterns);
+  gtk_file_chooser_add_filter(chooser, filter);
+}
+
+static void act_open(GtkWidget *widget, const char *action, GVariant *parameter) {
+  WplWindow *self = WPL_WINDOW(widget);
+  GtkFileChooser *chooser = chooser_new(self, "Open Runs", GTK_FILE_CHOOSER_ACTION_OPEN);
+  add_filter(chooser, "Warpline Runs",
+             (const char *const[]){"*" WPL_FILE_SUFFIX, "*" WPL_FILE_SUFFIX ".gz", "*.json", NULL});
+  add_filter(chooser, "All Files", (const char *const[]){"*", NULL});
+  gtk_native_dialog_show(self->chooser);
+}
+
+static char *suggest_name(const GPtrArray *runs, const char *ending) {
+  const WplRequest *request = &((const WplRun *)g_ptr_array_index(runs, 0))->request;
+  g_autofree char *stem =
+      runs->len > 1 || !request->sample
+          ? g_strdup("runs")
+          : g_strjoin("-", request->sample, wpl_names_get(wpl_mode_names, request->mode), NULL);
+  g_strcanon(stem, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-", '_');
+  return g_strdup_printf("%.64s.%s", stem, ending);
+}
+
+static void act_write(GtkWidget *widget, const char *action, GVariant *parameter) {
+  WplWindow *self = WPL_WINDOW(widget);
+  const char *ending = parameter ? g_variant_get_string(parameter, NULL) : SAVED_ENDING;
+  g_autofree char *name = suggest_name(self->shown, ending);
+  GtkFileChooser *chooser =
+      chooser_new(self, parameter ? "Export" : "Save Runs", GTK_FILE_CHOOSER_ACTION_SAVE);
+  g_object_set_data_full(G_OBJECT(chooser), "ending", g_strdup(ending), g_free);
+  gtk_file_chooser_set_current_name(chooser, name);
+  gtk_native_dialog_show(self->chooser);
+}
+
+static void act_copy(GtkWidget *widget, const char *action, GVariant *parameter) {
+  WplWindow *self = WPL_WINDOW(widget);
+  g_autoptr(GError) error = NULL;
+  g_autoptr(WplSink) png = wpl_sink_new(NULL);
+  g_autoptr(GdkTexture) texture = NULL;
+  if (wpl_picture_write(png, wpl_run_page_get_timeline(self->run_page), WPL_PICTURE_PNG, &error)) {
+    g_autoptr(GBytes) bytes = g_bytes_new(png->buffer->str, png->buffer->len);
+    texture = gdk_texture_new_from_bytes(bytes, &error);
+  }
+  if (!texture) {
+    wpl_window_show_trouble(self, error->message);
+    return;
+  }
+  gdk_clipboard_set_texture(gtk_widget_get_clipboard(widget), texture);
+  wpl_window_toast(self, "Picture copied");
+}
+
+void wpl_window_install_file_actions(GtkWidgetClass *class) {
+  gtk_widget_class_install_action(class, "win.open", NULL, act_open);
+  gtk_widget_class_install_action(class, "win.save", NULL, act_write);
+  gtk_widget_class_install_action(class, "win.export-picture", "s", act_write);
+  gtk_widget_class_install_action(class, "win.export-data", "s", act_write);
+  gtk_widget_class_install_action(class, "win.copy", NULL, act_copy);
+  /* A binding and not an accelerator, so that an entry's own Copy comes first. */
+  gtk_widget_class_add_binding_action(class, GDK_KEY_c, GDK_CONTROL_MASK, "win.copy", NULL);
+}

@@ -1,0 +1,75 @@
+/* Shared by the files that make up the window. */
+#pragma once
+
+#include "client/client.h"
+#include "client/job.h"
+#include "ui/history-list.h"
+#include "ui/pickers.h"
+#include "ui/run-page.h"
+#include "ui/window.h"
+
+/* The requests under way, of which one is with the worker. */
+typedef struct {
+  GPtrArray *requests; /* NULL when there are none */
+  GPtrArray *runs;     /* to show; it may begin with an earlier run to compare with */
+  size_t n_done;
+  bool as_table;
+} WplQueue;
+
+struct _WplWindow {
+  AdwApplicationWindow parent_instance;
+  AdwToastOverlay *toasts;
+  GtkWidget *back_button;
+  WplPickers *pickers;
+  GtkStack *run_buttons;
+  WplHistoryList *history;
+  GtkRevealer *no_gpu_notice;
+  GtkLabel *no_gpu_label;
+  GtkRevealer *trouble_notice;
+  GtkLabel *trouble_label;
+  GtkRevealer *progress_notice;
+  GtkLabel *progress_label;
+  GtkProgressBar *progress_bar;
+  GtkStack *pages;
+  AdwStatusPage *problem_page;
+  WplRunPage *run_page;
+  AdwBin *results_page;
+
+  GKeyFile *settings;
+  WplClient *client;
+  GCancellable *lifetime; /* cancelled when the window closes */
+  GCancellable *activity; /* of the runs or the file that Cancel would stop; NULL when idle */
+  guint progress_delay;
+  WplQueue queue;
+  bool has_devices;
+  GPtrArray *shown;   /* what Save and Export act on */
+  GPtrArray *results; /* of the last table; NULL if there is none to go back to */
+  GPtrArray *cleared; /* the history that Undo would bring back */
+  GtkNativeDialog *chooser;
+};
+
+/* window.c */
+void wpl_window_show_runs(WplWindow *self, const GPtrArray *runs);
+void wpl_window_show_results(WplWindow *self, GPtrArray *runs, size_t n_expected);
+void wpl_window_show_trouble(WplWindow *self, const char *message);
+void wpl_window_toast(WplWindow *self, const char *text);
+
+/* One thing at a time can be under way. Beginning another cancels it. */
+void wpl_window_begin_activity(WplWindow *self, const char *title);
+void wpl_window_show_progress(WplWindow *self, const char *text, double fraction);
+void wpl_window_end_activity(WplWindow *self);
+
+/* window-runs.c */
+void wpl_window_install_run_actions(GtkWidgetClass *class);
+void wpl_window_find_devices(WplWindow *self);
+void wpl_window_run_experiment(WplWindow *self, WplRun *from, const WplRequest *next);
+void wpl_window_clear_queue(WplWindow *self);
+
+/* window-files.c */
+void wpl_window_install_file_actions(GtkWidgetClass *class);
+void wpl_window_accept_drops(WplWindow *self);
+
+/* window-history.c */
+void wpl_window_install_history_actions(GtkWidgetClass *class);
+void wpl_window_load_history(WplWindow *self);
+void wpl_window_keep_run(WplWindow *self, WplRun *run);

@@ -1,0 +1,259 @@
+/* What the window shows. Running, files and the history are in the files beside this one. */
+#include "ui/window-private.h"
+
+#include "explain/wording.h"
+#include "ui/results-page.h"
+#include "ui/settings.h"
+#include "ui/widgets.h"
+
+/* What ends sooner than this shows no progress and no Cancel, which would only flicker. */
+#define PROGRESS_DELAY_MS 250
+
+G_DEFINE_FINAL_TYPE(WplWindow, wpl_window, ADW_TYPE_APPLICATION_WINDOW)
+
+static void update_actions(WplWindow *self) {
+  GtkWidget *widget = GTK_WIDGET(self);
+  const GtkWidget *page = gtk_stack_get_visible_child(self->pages);
+  const bool has_timeline = page == GTK_WIDGET(self->run_page);
+  gtk_widget_action_set_enabled(widget, "win.cancel", self->activity != NULL);
+  gtk_widget_action_set_enabled(widget, "win.save", self->shown->len > 0);
+  gtk_widget_action_set_enabled(widget, "win.export-data", self->shown->len > 0);
+  gtk_widget_action_set_enabled(widget, "win.export-picture", has_timeline);
+  gtk_widget_action_set_enabled(widget, "win.copy", has_timeline);
+  gtk_widget_set_visible(self->back_button,
+                         self->results && page != GTK_WIDGET(self->results_page));
+}
+
+static void show_page(WplWindow *self, void *page, const GPtrArray *runs) {
+  GPtrArray *shown = wpl_runs_new();
+  for (size_t i = 0; i < runs->len; i++)
+    g_ptr_array_add(shown, wpl_run_ref(g_ptr_array_index(runs, i)));
+  g_ptr_array_unref(self->shown);
+  self->shown = shown;
+  gtk_stack_set_visible_child(self->pages, page);
+  update_actions(self);
+}
+
+static void show_problem(WplWindow *self, const WplRun *run) {
+  g_autofree char *title = wpl_run_title(run);
+  g_autofree char *settings = wpl_run_settings(run);
+  g_autofree char *verdict = wpl_run_verdict(run);
+  g_autofree char *description =
+      g_markup_printf_escaped("%s\n\n<small>%s · %s</small>", verdict, title, settings);
+  const bool broke = run->status == WPL_STATUS_ERROR;
+  adw_status_page_set_icon_name(self->problem_page,
+                                broke ? "dialog-warning-symbolic" : "action-unavailable-symbolic");
+  adw_status_page_set_title(self->problem_page, broke ? "The Run Broke" : "This Cannot Be Run");
+  adw_status_page_set_description(self->problem_page, description);
+}
+
+void wpl_window_show_runs(WplWindow *self, const GPtrArray *runs) {
+  const WplRun *first = g_ptr_array_index(runs, 0);
+  const bool is_problem = runs->len == 1 && first->spans.count == 0 &&
+                          (first->status == WPL_STATUS_SKIP || first->status == WPL_STATUS_ERROR);
+  if (is_problem)
+    show_problem(self, first);
+  else
+    wpl_run_page_show(self->run_page, runs);
+  wpl_history_list_mark(self->history, runs);
+  show_page(self, is_problem ? (void *)self->problem_page : self->run_page, runs);
+}
+
+void wpl_window_show_results(WplWindow *self, GPtrArray *runs, size_t n_expected) {
+  g_autoptr(GPtrArray) none = g_ptr_array_new();
+  g_ptr_array_ref(runs);
+  g_clear_pointer(&self->results, g_ptr_array_unref);
+  self->results = runs;
+  adw_bin_set_child(self->results_page, wpl_results_page_new(runs, n_expected));
+  wpl_history_list_mark(self->history, none);
+  show_page(self, self->results_page, runs);
+}
+
+static void act_show_results(GtkWidget *widget, const char *action, GVariant *parameter) {
+  WplWindow *self = WPL_WINDOW(widget);
+  if (self->results)
+    wpl_window_show_results(self, self->results, 0);
+}
+
+static void act_show_result(GtkWidget *widget, const char *action, GVariant *parameter) {
+  WplWindow *self = WPL_WINDOW(widget);
+  g_autoptr(GPtrArray) runs = g_ptr_array_new();
+  g_ptr_array_add(runs, g_ptr_array_index(self->results, g_variant_get_uint32(parameter)));
+  wpl_window_show_runs(self, runs);
+}
+
+void wpl_window_show_trouble(WplWindow *self, const char *message) {
+  g_autofree char *shown = wpl_printable(message);
+  gtk_label_set_text(self->trouble_label, shown);
+  gtk_revealer_set_reveal_child(self->trouble_notice, TRUE);
+}
+
+static void dismiss(GtkRevealer *notice) {
+  gtk_revealer_set_reveal_child(notice, FALSE);
+}
+
+void wpl_window_toast(WplWindow *self, const char *text) {
+  g_autofree char *shown = wpl_printable(text);
+  g_autofree char *markup = g_markup_escape_text(shown, -1);
+  AdwToast *toast = adw_toast_new(markup);
+  adw_toast_set_timeout(toast, 3);
+  adw_toast_overlay_add_toast(self->toasts, toast);
+}
+
+static gboolean reveal_progress(void *data) {
+  WplWindow *self = data;
+  self->progress_delay = 0;
+  gtk_revealer_set_reveal_child(self->progress_notice, TRUE);
+  gtk_stack_set_visible_child_name(self->run_buttons, "busy");
+  return G_SOURCE_REMOVE;
+}
+
+void wpl_window_show_progress(WplWindow *self, const char *text, double fraction) {
+  gtk_label_set_text(self->progress_label, text);
+  gtk_progress_bar_set_fraction(self->progress_bar, fraction);
+}
+
+void wpl_window_end_activity(WplWindow *self) {
+  g_cancellable_cancel(self->activity);
+  g_clear_object(&self->activity);
+  g_clear_handle_id(&self->progress_delay, g_source_remove);
+  wpl_window_clear_queue(self);
+  gtk_revealer_set_reveal_child(self->progress_notice, FALSE);
+  gtk_stack_set_visible_child_name(self->run_buttons, "idle");
+  update_actions(self);
+}
+
+void wpl_window_begin_activity(WplWindow *self, const char *title) {
+  wpl_window_end_activity(self);
+  dismiss(self->trouble_notice);
+  self->activity = g_cancellable_new();
+  self->progress_delay = g_timeout_add(PROGRESS_DELAY_MS, reveal_progress, self);
+  wpl_window_show_progress(self, title, 0);
+  update_actions(self);
+}
+
+static void act_cancel(GtkWidget *widget, const char *action, GVariant *parameter) {
+  wpl_window_end_activity(WPL_WINDOW(widget));
+  wpl_window_toast(WPL_WINDOW(widget), "Cancelled");
+}
+
+static void remember(WplWindow *self) {
+  int width = 0;
+  int height = 0;
+  gtk_window_get_default_size(GTK_WINDOW(self), &width, &height);
+  g_key_file_set_integer(self->settings, "window", "width", width);
+  g_key_file_set_integer(self->settings, "window", "height", height);
+  g_key_file_set_integer(self->settings, "window", "maximized",
+                         gtk_window_is_maximized(GTK_WINDOW(self)));
+  wpl_pickers_remember(self->pickers);
+  wpl_settings_save(self->settings);
+}
+
+static gboolean wpl_window_close_request(GtkWindow *window) {
+  WplWindow *self = WPL_WINDOW(window);
+  remember(self);
+  g_cancellable_cancel(self->lifetime);
+  wpl_window_end_activity(self);
+  gtk_widget_set_visible(GTK_WIDGET(self), FALSE);
+  wpl_client_stop(self->client, 0);
+  return GTK_WINDOW_CLASS(wpl_window_parent_class)->close_request(window);
+}
+
+/* Within the screen, however large the window was on another. */
+static void restore_size(WplWindow *self) {
+  g_autoptr(GdkMonitor) monitor =
+      g_list_model_get_item(gdk_display_get_monitors(gtk_widget_get_display(GTK_WIDGET(self))), 0);
+  GdkRectangle screen = {.width = G_MAXINT, .height = G_MAXINT};
+  const int width = (int)wpl_settings_get_int(self->settings, "window", "width", 640, 16384, 1400);
+  const int height = (int)wpl_settings_get_int(self->settings, "window", "height", 400, 16384, 880);
+  if (monitor)
+    gdk_monitor_get_geometry(monitor, &screen);
+  gtk_window_set_default_size(GTK_WINDOW(self), MIN(width, screen.width),
+                              MIN(height, screen.height));
+  if (wpl_settings_get_int(self->settings, "window", "maximized", 0, 1, 0))
+    gtk_window_maximize(GTK_WINDOW(self));
+}
+
+WplWindow *wpl_window_new(GtkApplication *application, const char *worker_command) {
+  WplWindow *self = g_object_new(WPL_TYPE_WINDOW, "application", application, NULL);
+  self->client = wpl_client_new(worker_command);
+  restore_size(self);
+  gtk_window_set_focus(GTK_WINDOW(self), gtk_window_get_default_widget(GTK_WINDOW(self)));
+  wpl_pickers_restore(self->pickers, self->settings);
+  wpl_window_find_devices(self);
+  wpl_window_load_history(self);
+  return self;
+}
+
+static void wpl_window_dispose(GObject *object) {
+  WplWindow *self = WPL_WINDOW(object);
+  g_cancellable_cancel(self->lifetime);
+  g_cancellable_cancel(self->activity);
+  g_clear_handle_id(&self->progress_delay, g_source_remove);
+  g_clear_object(&self->chooser);
+  G_OBJECT_CLASS(wpl_window_parent_class)->dispose(object);
+}
+
+static void wpl_window_finalize(GObject *object) {
+  WplWindow *self = WPL_WINDOW(object);
+  wpl_window_clear_queue(self);
+  g_clear_object(&self->activity);
+  g_clear_object(&self->client);
+  g_object_unref(self->lifetime);
+  g_key_file_unref(self->settings);
+  g_ptr_array_unref(self->shown);
+  g_clear_pointer(&self->results, g_ptr_array_unref);
+  g_clear_pointer(&self->cleared, g_ptr_array_unref);
+  G_OBJECT_CLASS(wpl_window_parent_class)->finalize(object);
+}
+
+static void bind_template(GtkWidgetClass *class) {
+  g_type_ensure(WPL_TYPE_HISTORY_LIST);
+  g_type_ensure(WPL_TYPE_PICKERS);
+  g_type_ensure(WPL_TYPE_RUN_PAGE);
+  gtk_widget_class_set_template_from_resource(class, WPL_RESOURCE("window.ui"));
+  gtk_widget_class_bind_template_child(class, WplWindow, toasts);
+  gtk_widget_class_bind_template_child(class, WplWindow, back_button);
+  gtk_widget_class_bind_template_child(class, WplWindow, pickers);
+  gtk_widget_class_bind_template_child(class, WplWindow, run_buttons);
+  gtk_widget_class_bind_template_child(class, WplWindow, history);
+  gtk_widget_class_bind_template_child(class, WplWindow, no_gpu_notice);
+  gtk_widget_class_bind_template_child(class, WplWindow, no_gpu_label);
+  gtk_widget_class_bind_template_child(class, WplWindow, trouble_notice);
+  gtk_widget_class_bind_template_child(class, WplWindow, trouble_label);
+  gtk_widget_class_bind_template_child(class, WplWindow, progress_notice);
+  gtk_widget_class_bind_template_child(class, WplWindow, progress_label);
+  gtk_widget_class_bind_template_child(class, WplWindow, progress_bar);
+  gtk_widget_class_bind_template_child(class, WplWindow, pages);
+  gtk_widget_class_bind_template_child(class, WplWindow, problem_page);
+  gtk_widget_class_bind_template_child(class, WplWindow, run_page);
+  gtk_widget_class_bind_template_child(class, WplWindow, results_page);
+  gtk_widget_class_bind_template_callback(class, dismiss);
+  gtk_widget_class_bind_template_callback(class, wpl_window_run_experiment);
+  gtk_widget_class_bind_template_callback(class, wpl_window_show_runs);
+}
+
+static void wpl_window_class_init(WplWindowClass *class) {
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+  G_OBJECT_CLASS(class)->dispose = wpl_window_dispose;
+  G_OBJECT_CLASS(class)->finalize = wpl_window_finalize;
+  GTK_WINDOW_CLASS(class)->close_request = wpl_window_close_request;
+  bind_template(widget_class);
+
+  gtk_widget_class_install_action(widget_class, "win.cancel", NULL, act_cancel);
+  gtk_widget_class_install_action(widget_class, "win.show-results", NULL, act_show_results);
+  gtk_widget_class_install_action(widget_class, "win.show-result", "u", act_show_result);
+  gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "win.cancel", NULL);
+  wpl_window_install_run_actions(widget_class);
+  wpl_window_install_file_actions(widget_class);
+  wpl_window_install_history_actions(widget_class);
+}
+
+static void wpl_window_init(WplWindow *self) {
+  self->settings = wpl_settings_load();
+  self->lifetime = g_cancellable_new();
+  self->shown = wpl_runs_new();
+  gtk_widget_init_template(GTK_WIDGET(self));
+  wpl_window_accept_drops(self);
+  update_actions(self);
+}
