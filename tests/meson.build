@@ -1,0 +1,52 @@
+test_env = environment({
+  'G_TEST_SRCDIR': meson.current_source_dir(),
+  'G_TEST_BUILDDIR': meson.current_build_dir(),
+  'G_DEBUG': 'fatal-warnings',
+  'G_SLICE': 'always-malloc',
+  'LC_ALL': 'C.UTF-8',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
+  'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+  # The CUDA driver maps memory where ASan keeps a gap.
+  'ASAN_OPTIONS': 'protect_shadow_gap=0:allocator_may_return_null=1',
+})
+
+support_lib = static_library('wpl-test-support', 'processes.c', 'run-checks.c', 'synthetic.c', dependencies: front_dep)
+support_dep = declare_dependency(link_with: support_lib, dependencies: [front_dep, engine_dep])
+programs = [warpline, worker]
+
+suites = {}
+foreach name : ['units', 'engine', 'run-file', 'exports', 'explain', 'timeline', 'client', 'cli',
+                'cli-files', 'gpu']
+  suites += {name: []}
+endforeach
+
+if has_cuda
+  # The real CUDA back end over a stand-in for the runtime, in a test and as a whole worker.
+  scripted_lib = static_library('wpl-scripted', cuda_backend_sources, 'scripted-cudart.c',
+                                dependencies: [engine_dep, cuda_headers_dep, cc.find_library('dl')])
+  scripted_dep = declare_dependency(link_with: scripted_lib, dependencies: cuda_headers_dep)
+  programs += executable('scripted-worker', worker_sources,
+                         dependencies: [scripted_dep, engine_dep, formats_dep])
+  suites += {'cuda': scripted_dep}
+endif
+
+foreach name, deps : suites
+  test(name, executable('test-' + name, 'test-@0@.c'.format(name), dependencies: [deps, support_dep]),
+       env: test_env, protocol: 'tap', depends: programs, timeout: name == 'gpu' ? 1800 : 300,
+       is_parallel: name != 'gpu')
+endforeach
+
+if has_ui
+  driver_lib = static_library('wpl-ui-driver', 'ui-driver.c', dependencies: [ui_dep, support_dep])
+  driver_dep = declare_dependency(link_with: driver_lib, dependencies: [ui_dep, support_dep])
+  executable('screenshot', 'screenshot.c', dependencies: driver_dep)
+  foreach name : ['window', 'window-timeline', 'window-files']
+    test(name, find_program('with-display'),
+         args: executable('test-' + name, 'test-@0@.c'.format(name), dependencies: driver_dep),
+         env: test_env, protocol: 'tap', depends: programs, timeout: 600, is_parallel: false)
+  endforeach
+endif
+
+if get_option('fuzz')
+  executable('fuzz-run-file', 'fuzz-run-file.c', link_args: '-fsanitize=fuzzer', dependencies: front_dep)
+endif

@@ -1,0 +1,57 @@
+/* Whatever the reader accepts must also be safe to explain, lay out, export and save again. */
+#include "draw/layout.h"
+#include "explain/findings.h"
+#include "explain/wording.h"
+#include "formats/chrome-trace.h"
+#include "formats/csv.h"
+#include "formats/run-file.h"
+#include "formats/run-writer.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static GPtrArray *read_bytes(const void *data, size_t size, GError **error) {
+  static const WplLimits limits = {4 * WPL_MIB, 10000, WPL_MAX_TRACKS, 200, WPL_MIB};
+  g_autoptr(GInputStream) stream = g_memory_input_stream_new_from_data(data, (gssize)size, NULL);
+  return wpl_runs_read(stream, (int64_t)size, &limits, NULL, NULL, error);
+}
+
+static void explain(WplRun *run) {
+  g_ptr_array_unref(wpl_all_findings_of(run));
+  g_array_unref(wpl_run_facts(run));
+  g_array_unref(wpl_run_figures(run));
+  g_array_unref(wpl_range_facts(run, run->totals.end_ns / 3, run->totals.end_ns));
+  g_free(wpl_run_verdict(run));
+  for (size_t i = 0; i < MIN(run->spans.count, 16); i++)
+    g_array_unref(wpl_span_facts(run, i));
+}
+
+static void lay_out(const GPtrArray *runs) {
+  g_autoptr(WplTimeline) timeline = wpl_timeline_new(runs);
+  for (WplGrouping grouping = 0; grouping < WPL_N_GROUPINGS; grouping++) {
+    timeline->grouping = grouping;
+    wpl_layout_free(wpl_layout_new(timeline, (WplFrame){800, 600, 14, 0}));
+    g_assert_cmpint(wpl_view_ticks(&timeline->view, 800, 7).step_ns, >, 0);
+    wpl_view_zoom(&timeline->view, 1e18, 0.98);
+  }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  g_autoptr(GError) error = NULL;
+  g_autoptr(GPtrArray) runs = read_bytes(data, size, &error);
+  g_assert_true((runs == NULL) == (error != NULL));
+  if (!runs)
+    return 0;
+
+  g_autoptr(WplSink) exported = wpl_sink_new(NULL);
+  g_autoptr(WplSink) saved = wpl_sink_new(NULL);
+  for (size_t i = 0; i < runs->len; i++)
+    explain(g_ptr_array_index(runs, i));
+  lay_out(runs);
+  wpl_csv_write_spans(exported, runs);
+  wpl_chrome_trace_write(exported, runs);
+  wpl_runs_write(saved, runs, WPL_JSON_INDENTED);
+
+  g_autoptr(GPtrArray) again = read_bytes(saved->buffer->str, saved->buffer->len, &error);
+  g_assert_true(again || error->code == WPL_CAUSE_TOO_BIG);
+  return 0;
+}

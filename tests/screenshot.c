@@ -1,0 +1,44 @@
+/* Makes the README's picture from the real window and real runs on this machine's first device:
+ *   tests/with-display build/tests/screenshot docs/window.png */
+#include "tests/ui-driver.h"
+
+static void save_window(GtkWidget *window, const char *path) {
+  GtkSnapshot *snapshot = gtk_snapshot_new();
+  g_autoptr(GdkPaintable) paintable = gtk_widget_paintable_new(window);
+  gdk_paintable_snapshot(paintable, snapshot, gdk_paintable_get_intrinsic_width(paintable),
+                         gdk_paintable_get_intrinsic_height(paintable));
+
+  g_autoptr(GskRenderNode) node = gtk_snapshot_free_to_node(snapshot);
+  g_autoptr(GdkTexture) texture =
+      gsk_renderer_render_texture(gtk_native_get_renderer(GTK_NATIVE(window)), node, NULL);
+  g_assert_true(gdk_texture_save_to_png(texture, path));
+}
+
+int main(int argc, char **argv) {
+  g_test_init(&argc, &argv, NULL);
+  g_assert_cmpint(argc, ==, 2);
+  ui_init();
+  GtkWidget *window = GTK_WIDGET(ui_open(NULL));
+
+  ui_choose(1, "Add float vectors");
+  ui_type("size", "64 Mi");
+  ui_click("Pageable");
+  ui_click("Run");
+  ui_expect("Correct");
+  ui_click("Pinned");
+  ui_click("Run");
+  ui_wait_until(ui_timeline()->tracks[0].run->request.mode == WPL_MODE_PINNED);
+  ui_click("Try Mapped Memory");
+  ui_wait_until(ui_timeline()->n_tracks == 2);
+
+  const WplRun *pinned = ui_timeline()->tracks[0].run;
+  for (size_t i = 0; i < pinned->spans.count; i++)
+    if (pinned->spans.items[i].kind == WPL_SPAN_KERNEL)
+      wpl_timeline_view_select(ui_timeline_view(), (WplPick){0, i});
+  gtk_window_set_focus(GTK_WINDOW(window), NULL);
+  ui_do("mousemove 700 25");
+  ui_idle(500);
+  save_window(window, argv[1]);
+  ui_close();
+  return ui_finish(EXIT_SUCCESS);
+}

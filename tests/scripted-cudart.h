@@ -1,0 +1,40 @@
+/* A stand-in for the CUDA runtime that fails on request and keeps count of what it hands out.
+ * Work is queued and really done, by the CPU's kernels, when something waits for it.
+ *
+ * scripted-worker reads the script from WPL_SCRIPT, as in "count_error=35,driver=0". */
+#pragma once
+
+#include "model/base.h"
+
+#include <cuda_runtime_api.h>
+
+typedef struct {
+  int n_gpus;
+  int driver;
+  int count_error; /* from cudaGetDeviceCount */
+  int load_error;  /* from cudaFuncGetAttributes */
+  int can_map;
+  int free_mib;
+  int fail_call;      /* the call that fails, counting from 1; 0 for none */
+  int fail_for_good;  /* and so does every call after it */
+  int fault_at_size;  /* a kernel over this many elements kills the context */
+  int wrong_at;       /* kernels spoil this byte of their output; -1 for none */
+  int hang;           /* kernels never end */
+  int chatty;         /* kernels print to stdout */
+  int gate_time_outs; /* how many gates give up */
+} Script;
+
+typedef struct {
+  int n_calls;
+  const char *failed_call;
+  int n_live; /* allocations, streams and events */
+  int n_gates;
+  int n_blocked_behind_gate; /* calls that would have deadlocked */
+  int n_mapped_pointers;
+} Ledger;
+
+extern Script script;
+extern Ledger ledger;
+
+/* One healthy GPU, and a clean ledger. */
+void script_reset(void);
