@@ -1,17 +1,20 @@
-# Benchmarks are built on request, with `meson compile benchmarks`. docs/performance.md has the
-# methods.
+# bench/run builds and runs these. docs/performance.md has the methods.
 
-benchmarks = []
-
+benchmarks = [
+  executable('frames', 'frames.c', dependencies: support_dep, build_by_default: false),
+  executable('open-file', 'open-file.c', dependencies: [support_dep, yajl_dep],
+             build_by_default: false),
+]
+if has_ui
+  benchmarks += executable('run-latency', 'run-latency.c', dependencies: driver_dep,
+                           build_by_default: false)
+endif
 if has_cuda and nvcc_version.version_compare('>= 12.9')
   benchmarks += custom_target('add-kernel',
     input: 'add-kernel.cu',
     output: 'add-kernel',
     depfile: 'add-kernel.d',
-    command: [nvcc_command, nvcc_architecture_args, '-std=c++17'],
+    command: [nvcc_command, nvcc_architecture_args, '-std=c++17', '--threads=0'],
   )
 endif
-
-if benchmarks.length() > 0
-  alias_target('benchmarks', benchmarks)
-endif
+alias_target('benchmarks', benchmarks)
