@@ -79,7 +79,7 @@ static void test_compare(void) {
   assert_shell("warpline compare base slow --format=json --fail-if-slower=5", 1, "\"ratio\":1.1,");
   assert_shell("warpline compare base slow --format=tap --fail-if-slower=5", 1, "1..1\nnot ok 1");
   assert_shell("warpline compare base slow --format=csv", 0,
-               ",100000000,110000000,1.1,2000000,slower,");
+               ",100000000,110000000,1.1,4000000,slower,");
   assert_shell("warpline compare base slow -o both.svg && cat both.svg", 0,
                "<desc>Synthetic GPU · 1 Mi elements<");
   assert_shell("warpline compare base slow --fail-if-slower=-1", 2, "percentage");
@@ -100,13 +100,18 @@ static void test_compare_suites(void) {
   assert_shell("warpline compare a short --fail-if-slower=5", 1, "no time for this run");
   assert_shell("warpline compare short a --fail-if-slower=5", 0, "only in B");
   assert_shell("warpline compare a wrong --fail-if-slower=5", 1, "not give a correct result");
+  assert_shell("warpline compare a wrong", 0, "9.00× as fast as A, but a result is wrong");
+  assert_shell("warpline compare wrong a --fail-if-slower=5000", 1, "no baseline");
+  assert_shell("warpline --run-all --device=cpu --size=1e15 -o skips; warpline compare skips skips "
+               "--fail-if-slower=5",
+               2, "nothing to judge");
   assert_shell("warpline compare a other", 2, "no run of the same");
 }
 
 static void test_export(void) {
   assert_shell("warpline export " FIXTURE " -o x.PNG && head -c 4 x.PNG | tail -c 3", 0, "PNG");
   assert_shell("warpline export " FIXTURE " -o x.pdf --lanes=stream && head -c 4 x.pdf", 0, "%PDF");
-  assert_shell("warpline export " FIXTURE " -o x.svg --run=1 && cat x.svg", 0,
+  assert_shell("warpline export " FIXTURE " -o x.svg --run=3 && cat x.svg", 0,
                "<desc>NVIDIA H100 80GB HBM3 · 5 elements · pinned · Correct");
   assert_shell("warpline export " FIXTURE " " FIXTURE " -o x.csv && cat x.csv", 0,
                "\n10,add-float,pinned,");

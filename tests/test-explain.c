@@ -47,6 +47,11 @@ static void test_time(void) {
   assert_finding(serial_run(WPL_MODE_PINNED, 4 * MS, 8100 * US, 4 * MS), "time", "about as long");
   assert_finding(serial_run(WPL_MODE_PINNED, 4 * MS, 2 * US, 4 * MS), "time", "roughly 4,000×");
   assert_finding(synthetic_run(WPL_MODE_PINNED), "time", NULL);
+
+  WplRun *stretched = serial_run(WPL_MODE_PINNED, 12 * US, 4 * US, 14 * US);
+  stretched->total_ns = 15 * US;
+  assert_finding(stretched, "time",
+                 "Shares are of the 30.0 µs that the run took with each step timed.");
 }
 
 static void test_link(void) {
@@ -94,6 +99,14 @@ static void test_idle(void) {
   assert_finding(two_steps(0, 7 * MS), "idle",
                  "idle for 3.00 ms (30%). 1 gap between steps took 3.00 ms.");
   assert_finding(two_steps(0, 4 * MS), "idle", NULL);
+
+  WplRun *cleared = two_steps(0, 14 * MS);
+  synthetic_add(cleared, WPL_SPAN_HOST, "memset", WPL_UNKNOWN, 5 * MS, 8 * MS, WPL_UNKNOWN);
+  assert_finding(cleared, "idle", "took 10.0 ms, while the host ran memset.");
+
+  WplRun *late = synthetic_run(WPL_MODE_PINNED);
+  synthetic_add(late, WPL_SPAN_KERNEL, "add", 0, 3600 * WPL_NS_PER_S, MS, MB);
+  assert_finding(late, "idle", NULL);
 
   WplRun *held = synthetic_run(WPL_MODE_PINNED);
   held->hold_ns = 5 * MS;
@@ -151,6 +164,7 @@ static void test_rates(void) {
   const WplSpan refused[] = {{0, 0, MB, .kind = WPL_SPAN_H2D},
                              {0, 3 * US, 32, .kind = WPL_SPAN_H2D},
                              {0, MS, 51 * MB, .kind = WPL_SPAN_H2D},
+                             {0, MS, 1000000 * MB, .kind = WPL_SPAN_OTHER},
                              {0, MS, WPL_UNKNOWN, .kind = WPL_SPAN_H2D}};
   g_assert_cmpfloat(wpl_rate_of_span(run, &fine).share_of_peak, ==, 0.5);
   g_assert_cmpstr(wpl_span_rate(run, &on_device).text, ==, "400 GB/s");
@@ -183,6 +197,10 @@ static void test_comparison(void) {
   assert_summed_up(runs, "Run 2 was the same as Run 1, within the noise.");
   run_at(runs, 1)->device.kind = WPL_DEVICE_CPU;
   assert_summed_up(runs, "CPU (Synthetic GPU) was the same as Synthetic GPU, within the noise.");
+  run_at(runs, 0)->device.kind = WPL_DEVICE_CPU;
+  run_at(runs, 1)->request.mode = WPL_MODE_PINNED;
+  run_at(runs, 1)->total_ns = 5 * MS;
+  assert_summed_up(runs, "Pinned was the same as Pageable, within the noise.");
   run_at(runs, 1)->status = WPL_STATUS_FAIL;
   assert_summed_up(runs, NULL);
 }

@@ -33,6 +33,7 @@ static void test_save_export_and_open(void) {
   ui_click("Export");
   ui_click("SVG…");
   choose_file("Export", "mine.svg");
+  ui_expect("Saved “mine.svg”");
   assert_shell("cat mine.svg", 0, "<title>Add int vectors</title>");
   ui_click("Export");
   ui_click("CSV…");
@@ -46,6 +47,19 @@ static void test_save_export_and_open(void) {
   ui_click("Open");
   choose_file("Open Runs", "mine.warpline");
   g_assert_cmpint(ui_timeline()->tracks[0].run->total_ns, ==, total_ns);
+  ui_close();
+}
+
+static void test_saves_what_was_on_show(void) {
+  ui_forget();
+  ui_open(NULL);
+  ui_show_runs(runs_of(synthetic_trace(10, 1), NULL));
+  ui_do("key ctrl+s");
+  ui_expect("GtkFileChooserDialog");
+  ui_show_runs(runs_of(synthetic_trace(99, 1), NULL));
+  choose_file("Save Runs", "first.warpline");
+  ui_expect("Saved “first.warpline”");
+  assert_shell("warpline summary first.warpline", 0, "10 spans");
   ui_close();
 }
 
@@ -118,6 +132,7 @@ int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   ui_init();
   g_test_add_func("/window/files/save-export-and-open", test_save_export_and_open);
+  g_test_add_func("/window/files/saves-what-was-on-show", test_saves_what_was_on_show);
   g_test_add_func("/window/files/drop", test_drop);
   g_test_add_func("/window/files/bad-file-loses-nothing", test_bad_file_loses_nothing);
   g_test_add_func("/window/files/cancel-opening", test_cancel_opening);

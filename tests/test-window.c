@@ -116,7 +116,7 @@ static void test_error_then_another_device(void) {
     return;
   open_afresh("n_gpus=2,fault_at_size=1000000");
   g_assert_null(ui_find("No GPU*"));
-  ui_click("Run");
+  ui_click("Compare Modes");
   ui_expect("The Run Broke");
   ui_expect("*cudaErrorIllegalAddress*");
   ui_choose(0, "1: Scripted GPU B");
@@ -174,6 +174,35 @@ static void test_experiment(void) {
   ui_close();
 }
 
+static void test_experiment_from_another_device(void) {
+  WplRun *run = synthetic_run(WPL_MODE_PINNED);
+  synthetic_add(run, WPL_SPAN_H2D, "a", 0, 0, 9 * MS, 4 << 20);
+  synthetic_add(run, WPL_SPAN_KERNEL, "add", 0, 9 * MS, MS, WPL_UNKNOWN);
+  open_afresh(NULL);
+  ui_show_runs(runs_of(run, NULL));
+  ui_click("Try Mapped Memory");
+  ui_wait_until(ui_timeline()->n_tracks == 2);
+  g_assert_true(wpl_run_is_cpu(shown_run(0)) && wpl_run_is_cpu(shown_run(1)));
+  g_assert_cmpint(shown_run(0)->request.mode, ==, WPL_MODE_PINNED);
+  ui_close();
+}
+
+static void test_small_screen(void) {
+  if (!need_scripted_worker())
+    return;
+  ui_forget();
+  assert_shell(
+      "mkdir warpline; printf '[window]\\nwidth=1024\\nheight=600\\n' >warpline/settings.ini", 0,
+      "");
+  GtkWidget *window = GTK_WIDGET(ui_open("wrong_at=20003"));
+  ui_do("key ctrl+r");
+  ui_expect("Wrong result");
+  ui_do("key ctrl+f");
+  g_assert_cmpint(gtk_widget_get_width(window), <=, 1024);
+  g_assert_cmpint(gtk_widget_get_height(window), <=, 600);
+  ui_close();
+}
+
 static void test_damaged_settings(void) {
   ui_forget();
   assert_shell("mkdir warpline; printf '[choices]\\nsample=gone\\n[add-int]\\nsize=-4\\nmode=7\\n"
@@ -198,6 +227,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/window/error-then-another-device", test_error_then_another_device);
   g_test_add_func("/window/compare-and-history", test_compare_and_history);
   g_test_add_func("/window/experiment", test_experiment);
+  g_test_add_func("/window/experiment-from-another-device", test_experiment_from_another_device);
+  g_test_add_func("/window/small-screen", test_small_screen);
   g_test_add_func("/window/damaged-settings", test_damaged_settings);
   return ui_finish(g_test_run());
 }

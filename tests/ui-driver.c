@@ -3,6 +3,7 @@
 #include "formats/run-file.h"
 #include "ui/application.h"
 
+#include <gdk/x11/gdkx.h>
 #include <math.h>
 
 #define PATIENCE_NS (60 * WPL_NS_PER_S)
@@ -199,12 +200,14 @@ WplWindow *ui_open(const char *script) {
   gtk_window_present(GTK_WINDOW(window));
   ui_expect("Device");
   ui_wait_until(!ui_find("Looking for devices*"));
-  ui_do("mousemove 700 25 search --sync --onlyvisible --name ^Warpline$ windowfocus --sync");
+  ui_do("mousemove 700 25 windowfocus --sync %lu",
+        gdk_x11_surface_get_xid(gtk_native_get_surface(GTK_NATIVE(window))));
   return window;
 }
 
 void ui_close(void) {
   ui_do("key ctrl+w");
+  ui_wait_until(!window || !gtk_widget_get_visible(GTK_WIDGET(window)));
   ui_wait_until(window == NULL);
   g_assert_cmpint(find_child_worker(), ==, 0);
   ui_wait_until(wpl_window_history_is_written());

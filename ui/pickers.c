@@ -194,7 +194,7 @@ WplRequest *wpl_pickers_get_request(WplPickers *self) {
   return request;
 }
 
-void wpl_pickers_set_request(WplPickers *self, const WplRequest *request, const WplDevice *device) {
+bool wpl_pickers_set_request(WplPickers *self, const WplRequest *request, const WplDevice *device) {
   choose_device(self, identity_of(device));
   choose_sample(self, wpl_sample_find(request->sample, NULL));
   wpl_size_picker_set(self->size_picker, self->shown_sample, request->size);
@@ -204,6 +204,10 @@ void wpl_pickers_set_request(WplPickers *self, const WplRequest *request, const 
     set_value(self->block, request->block);
   if (request->variant != WPL_VARIANT_UNKNOWN)
     gtk_switch_set_active(GTK_SWITCH(self->tuned), request->variant == WPL_VARIANT_TUNED);
+
+  const WplDevice *chosen = chosen_device(self);
+  return chosen && g_strcmp0(identity_of(chosen), identity_of(device)) == 0 &&
+         g_strcmp0(chosen->name, device->name) == 0;
 }
 
 /* A repetition count of 0 reads "Auto". */

@@ -23,5 +23,6 @@ WplRequest *wpl_pickers_get_request(WplPickers *self);
 /* Only the choices that suit every sample. The caller frees it. */
 WplRequest *wpl_pickers_get_common_request(WplPickers *self);
 
-/* Shows a request's sample and options. Its device is chosen if this machine has it. */
-void wpl_pickers_set_request(WplPickers *self, const WplRequest *request, const WplDevice *device);
+/* Shows a request's sample and options. Its device is chosen if this machine has it, which
+ * is what the result says. */
+bool wpl_pickers_set_request(WplPickers *self, const WplRequest *request, const WplDevice *device);

@@ -4,6 +4,9 @@
 #include "explain/wording.h"
 #include "ui/widgets.h"
 
+/* Each is several widgets, and thousands would stall the window. */
+#define MAX_RESULTS 300
+
 static GtkWidget *result_new(const WplRun *run, guint position) {
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
   GtkWidget *time =
@@ -47,7 +50,7 @@ static GtkWidget *table_new(const GPtrArray *runs) {
     gtk_grid_attach(grid, wpl_label_new(wpl_modes[mode].title, "heading dim-label"), 1 + mode, 0, 1,
                     1);
 
-  for (guint i = 0; i < runs->len; i++) {
+  for (guint i = 0; i < MIN(runs->len, MAX_RESULTS); i++) {
     const WplRun *run = g_ptr_array_index(runs, i);
     if (!last || run->request.mode <= last->request.mode ||
         run->request.size != last->request.size ||
@@ -72,6 +75,13 @@ GtkWidget *wpl_results_page_new(const GPtrArray *runs, size_t n_expected) {
 
   gtk_box_append(GTK_BOX(box), wpl_paragraph_new(tally, "title-1"));
   gtk_box_append(GTK_BOX(box), wpl_paragraph_new(hint, "dim-label"));
+  if (runs->len > MAX_RESULTS)
+    gtk_box_append(
+        GTK_BOX(box),
+        wpl_paragraph_new(
+            "These are the first " G_STRINGIFY(
+                MAX_RESULTS) ". “warpline summary” and “warpline export” reach them all.",
+            "warning"));
   gtk_box_append(GTK_BOX(box), table_new(runs));
   return wpl_scroller_new(g_object_new(ADW_TYPE_CLAMP, "maximum-size", 960, "tightening-threshold",
                                        800, "child", box, NULL));

@@ -11,6 +11,7 @@
 #include "ui/widgets.h"
 
 #define BUTTON_ZOOM 2.0
+#define NARROW_WINDOW_WIDTH 1250
 
 /* What the divider's position must allow for: the bar over the timeline, and the space under the
  * verdict. */
@@ -38,6 +39,7 @@ struct _WplRunPage {
   size_t focus;       /* the run that the panes speak of */
   bool has_own_split; /* the user has moved the divider */
   bool is_allocating;
+  GtkWidget *displaced_tab;
 };
 
 G_DEFINE_FINAL_TYPE(WplRunPage, wpl_run_page, GTK_TYPE_WIDGET)
@@ -54,10 +56,23 @@ static void on_step_selected(WplRunPage *self, WplStepsPane *steps) {
   wpl_timeline_view_select(self->view, wpl_steps_pane_get_selected(steps));
 }
 
+/* In a narrow window a table needs the whole width, unless there is a selection to tell of. */
+static void make_room_for_tables(WplRunPage *self) {
+  const WplTimeline *timeline = timeline_of(self);
+  const GtkWidget *tab = gtk_stack_get_visible_child(self->tabs);
+  const bool is_narrow =
+      gtk_widget_get_width(GTK_WIDGET(gtk_widget_get_root(GTK_WIDGET(self)))) < NARROW_WINDOW_WIDTH;
+  gtk_widget_set_visible(GTK_WIDGET(self->details_card),
+                         !is_narrow || tab == GTK_WIDGET(self->findings_tab) ||
+                             timeline->has_range || timeline->selected.span != WPL_NO_SPAN);
+}
+
 /* A tab is filled when it is first looked at, which keeps showing a new run quick. */
 static void fill_tab(WplRunPage *self) {
   const WplTimeline *timeline = timeline_of(self);
   AdwBin *tab = timeline ? ADW_BIN(gtk_stack_get_visible_child(self->tabs)) : NULL;
+  if (tab)
+    make_room_for_tables(self);
   if (!tab || adw_bin_get_child(tab))
     return;
 
@@ -88,6 +103,7 @@ static void on_picked(WplRunPage *self) {
   if (steps)
     wpl_steps_pane_select(WPL_STEPS_PANE(steps), timeline->selected);
   adw_bin_set_child(self->details_card, wpl_details_pane_new(timeline, self->focus));
+  make_room_for_tables(self);
 }
 
 static void apply_search(WplRunPage *self) {
@@ -164,8 +180,17 @@ void wpl_run_page_show(WplRunPage *self, const GPtrArray *runs) {
   adw_bin_set_child(self->steps_tab, NULL);
   set_focus_run(self, focus);
   on_picked(self);
-  if (((const WplRun *)g_ptr_array_index(runs, focus))->check.mismatches > 0)
+  /* A wrong result opens at its data; the next right one goes back to what the user had open. */
+  GtkWidget *tab = gtk_stack_get_visible_child(self->tabs);
+  const bool is_wrong = ((const WplRun *)g_ptr_array_index(runs, focus))->check.mismatches > 0;
+  if (is_wrong && tab != GTK_WIDGET(self->data_tab)) {
+    self->displaced_tab = tab;
     gtk_stack_set_visible_child(self->tabs, GTK_WIDGET(self->data_tab));
+  } else if (!is_wrong && self->displaced_tab) {
+    if (tab == GTK_WIDGET(self->data_tab))
+      gtk_stack_set_visible_child(self->tabs, self->displaced_tab);
+    self->displaced_tab = NULL;
+  }
 }
 
 static void act_on_view(GtkWidget *widget, const char *action, GVariant *parameter) {

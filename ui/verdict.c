@@ -41,7 +41,8 @@ static GtkWidget *words_new(const GPtrArray *runs, const WplRun *worst) {
   gtk_widget_set_name(title, "verdict");
   if (wpl_status_class(worst->status))
     gtk_widget_add_css_class(title, wpl_status_class(worst->status));
-  g_object_set(detail, "ellipsize", PANGO_ELLIPSIZE_END, "lines", 3, NULL);
+  g_object_set(detail, "ellipsize", PANGO_ELLIPSIZE_END, "lines", 3, "tooltip-text",
+               worst->message ? sentence : NULL, NULL);
   gtk_box_append(GTK_BOX(box), title);
   gtk_box_append(GTK_BOX(box), detail);
 
@@ -89,6 +90,8 @@ GtkWidget *wpl_verdict_new(const GPtrArray *runs) {
   gtk_widget_set_valign(badge, GTK_ALIGN_CENTER);
   gtk_box_append(GTK_BOX(box), badge);
   gtk_box_append(GTK_BOX(box), words_new(runs, worst));
-  add_figures(GTK_BOX(box), runs);
+  /* What went wrong needs the room more than the figures of a wrong run do. */
+  if (!worst->message)
+    add_figures(GTK_BOX(box), runs);
   return box;
 }

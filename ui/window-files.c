@@ -87,86 +87,86 @@ void wpl_window_accept_drops(WplWindow *self) {
   gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(target));
 }
 
-static void report_written(WplWindow *self, const char *path, const GError *error) {
-  g_autofree char *name = g_filename_display_basename(path);
-  g_autofree char *text = g_strdup_printf("Saved “%s”", name);
-  if (error)
-    wpl_window_show_trouble(self, error->message);
-  else
-    wpl_window_toast(self, text);
-}
-
-/* Data may be large, so it is written in the background, and to the end even if the window
- * closes. */
+/* What was on show when the user asked, whatever ends while the dialog is open. It is written in
+ * the background, and to the end even if the window closes. */
 typedef struct {
-  GApplication *application;
-  char *path;
   GPtrArray *runs;
-  int export; /* a WplExport, or WPL_UNKNOWN for the run format */
+  WplTimeline *timeline; /* NULL if none was on show */
+  int export;            /* a WplExport, or WPL_UNKNOWN for the run format */
+  char *path;
+  GApplication *application; /* held while writing */
 } Write;
+
+static Write *write_new(WplWindow *self, const char *ending) {
+  Write *write = g_new0(Write, 1);
+  write->runs = g_ptr_array_ref(self->shown);
+  write->export = wpl_names_find(wpl_export_endings, ending);
+  if (gtk_stack_get_visible_child(self->pages) == GTK_WIDGET(self->run_page))
+    write->timeline = wpl_timeline_copy(wpl_run_page_get_timeline(self->run_page));
+  return write;
+}
 
 static void write_free(void *data) {
   Write *write = data;
-  g_application_release(write->application);
+  g_clear_pointer(&write->application, g_application_release);
+  g_clear_pointer(&write->timeline, wpl_timeline_free);
   g_ptr_array_unref(write->runs);
   g_free(write->path);
   g_free(write);
 }
 
-static void *write_data(void *input, const WplProgress *progress, GCancellable *cancellable,
+static void *write_file(void *input, const WplProgress *progress, GCancellable *cancellable,
                         GError **error) {
   const Write *write = input;
   if (write->export == WPL_UNKNOWN)
     wpl_runs_save(write->path, write->runs, NULL, error);
-  else
+  else if (!wpl_export_is_picture((WplExport)write->export))
     wpl_export_data(write->path, (WplExport)write->export, write->runs, NULL, error);
+  else if (write->timeline)
+    wpl_export_picture(write->path, (WplExport)write->export, write->timeline, error);
+  else
+    wpl_set_error(error, WPL_CAUSE_BAD_REQUEST, "Show a timeline first, to export its picture.");
   return NULL;
 }
 
 static void on_written(void *owner, void *input, void *result, const GError *error) {
-  if (!g_cancellable_is_cancelled(WPL_WINDOW(owner)->lifetime))
-    report_written(owner, ((Write *)input)->path, error);
-  else if (error)
+  WplWindow *self = owner;
+  const bool is_closed = g_cancellable_is_cancelled(self->lifetime);
+  g_autofree char *name = g_filename_display_basename(((Write *)input)->path);
+  g_autofree char *text = g_strdup_printf("Saved “%s”", name);
+  if (error && is_closed)
     g_printerr("warpline: %s\n", error->message);
+  else if (error)
+    wpl_window_show_trouble(self, error->message);
+  else if (!is_closed)
+    wpl_window_toast(self, text);
 }
 
-/* A name that ends like another export means that one. */
-static void write_file(WplWindow *self, const char *path, const char *ending) {
-  static const WplJobClass job = {write_data, write_free, .on_done = on_written};
-  const char *dot = strrchr(path, '.');
-  const int named = wpl_names_find(wpl_export_endings, dot ? dot + 1 : NULL);
-  const int asked = wpl_names_find(wpl_export_endings, ending);
-  const int export = asked != WPL_UNKNOWN && named != WPL_UNKNOWN ? named : asked;
-
-  if (export != WPL_UNKNOWN && wpl_export_is_picture((WplExport) export)) {
-    g_autoptr(GError) error = NULL;
-    if (gtk_stack_get_visible_child(self->pages) == GTK_WIDGET(self->run_page))
-      wpl_export_picture(path, (WplExport) export, wpl_run_page_get_timeline(self->run_page),
-                         &error);
-    else
-      wpl_set_error(&error, WPL_CAUSE_BAD_REQUEST, "Show a timeline first, to export its picture.");
-    report_written(self, path, error);
-    return;
-  }
-  Write *write = g_new(Write, 1);
-  *write = (Write){G_APPLICATION(gtk_window_get_application(GTK_WINDOW(self))), g_strdup(path),
-                   g_ptr_array_ref(self->shown), export};
+/* Takes `write`. An export whose name ends like another kind becomes that kind. */
+static void start_writing(WplWindow *self, Write *write, const char *path) {
+  static const WplJobClass job = {write_file, write_free, .on_done = on_written};
+  WplExport named = WPL_EXPORT_SVG;
+  if (write->export != WPL_UNKNOWN && wpl_export_for_path(path, &named, NULL))
+    write->export = (int)named;
+  write->path = g_strdup(path);
+  write->application = G_APPLICATION(gtk_window_get_application(GTK_WINDOW(self)));
   g_application_hold(write->application);
   wpl_job_start(&job, self, write, NULL);
 }
 
 static void on_chosen(WplWindow *self, int response) {
   g_autoptr(GtkNativeDialog) chooser = g_steal_pointer(&self->chooser);
-  const char *ending = g_object_get_data(G_OBJECT(chooser), "ending");
+  const bool is_opening =
+      gtk_file_chooser_get_action(GTK_FILE_CHOOSER(chooser)) == GTK_FILE_CHOOSER_ACTION_OPEN;
   if (response != GTK_RESPONSE_ACCEPT)
     return;
   g_autoptr(GFile) file = gtk_file_chooser_get_file(GTK_FILE_CHOOSER(chooser));
   if (!file)
     return;
-  if (!ending)
+  if (is_opening)
     open_list(self, &(GSList){file, NULL});
   else if (g_file_peek_path(file))
-    write_file(self, g_file_peek_path(file), ending);
+    start_writing(self, g_object_steal_data(G_OBJECT(chooser), "write"), g_file_peek_path(file));
   else
     wpl_window_show_trouble(self, "Files can be saved only on this computer.");
 }
@@ -214,7 +214,7 @@ static void act_write(GtkWidget *widget, const char *action, GVariant *parameter
   g_autofree char *name = suggest_name(self->shown, ending);
   GtkFileChooser *chooser =
       chooser_new(self, parameter ? "Export" : "Save Runs", GTK_FILE_CHOOSER_ACTION_SAVE);
-  g_object_set_data_full(G_OBJECT(chooser), "ending", g_strdup(ending), g_free);
+  g_object_set_data_full(G_OBJECT(chooser), "write", write_new(self, ending), write_free);
   gtk_file_chooser_set_current_name(chooser, name);
   gtk_native_dialog_show(self->chooser);
 }
@@ -224,7 +224,8 @@ static void act_copy(GtkWidget *widget, const char *action, GVariant *parameter)
   g_autoptr(GError) error = NULL;
   g_autoptr(WplSink) png = wpl_sink_new(NULL);
   g_autoptr(GdkTexture) texture = NULL;
-  if (wpl_picture_write(png, wpl_run_page_get_timeline(self->run_page), WPL_PICTURE_PNG, &error)) {
+  g_autoptr(WplTimeline) timeline = wpl_timeline_copy(wpl_run_page_get_timeline(self->run_page));
+  if (wpl_picture_write(png, timeline, WPL_PICTURE_PNG, &error)) {
     g_autoptr(GBytes) bytes = g_bytes_new(png->buffer->str, png->buffer->len);
     texture = gdk_texture_new_from_bytes(bytes, &error);
   }

@@ -128,7 +128,7 @@ static bool is_running(const WplWindow *self) {
   return self->queue.requests != NULL;
 }
 
-static void run_choices(WplWindow *self, WplRun *baseline, bool in_every_mode) {
+static void run_choices(WplWindow *self, bool in_every_mode) {
   g_autoptr(WplRequest) request = wpl_pickers_get_request(self->pickers);
   if (!request)
     return;
@@ -137,20 +137,34 @@ static void run_choices(WplWindow *self, WplRun *baseline, bool in_every_mode) {
     wpl_batch_add_modes(requests, request);
   else
     g_ptr_array_add(requests, g_steal_pointer(&request));
-  start(self, requests, baseline, false);
+  start(self, requests, NULL, false);
 }
 
 void wpl_window_run_experiment(WplWindow *self, WplRun *from, const WplRequest *next) {
   if (is_running(self))
     return;
-  wpl_pickers_set_request(self->pickers, next, &from->device);
+  const bool is_same_device = wpl_pickers_set_request(self->pickers, next, &from->device);
   /* On the axis of a much larger run, the smaller one would be a sliver. */
-  run_choices(self, next->size == from->request.size ? from : NULL, false);
+  const bool stacks = next->size == from->request.size;
+  WplRequest *request = wpl_pickers_get_request(self->pickers);
+  GPtrArray *requests = wpl_batch_new();
+  request->seed = next->seed;
+
+  /* An experiment changes one thing, so on another device its baseline is run again. */
+  if (stacks && !is_same_device) {
+    WplRequest *again = wpl_request_dup(request);
+    again->mode = MAX(from->request.mode, WPL_MODE_PAGEABLE);
+    again->variant =
+        request->variant == WPL_VARIANT_UNKNOWN ? WPL_VARIANT_UNKNOWN : from->request.variant;
+    g_ptr_array_add(requests, again);
+  }
+  g_ptr_array_add(requests, request);
+  start(self, requests, stacks && is_same_device ? from : NULL, false);
 }
 
 static void act_run(GtkWidget *widget, const char *action, GVariant *parameter) {
   if (!is_running(WPL_WINDOW(widget)))
-    run_choices(WPL_WINDOW(widget), NULL, g_str_equal(action, "win.compare-modes"));
+    run_choices(WPL_WINDOW(widget), g_str_equal(action, "win.compare-modes"));
 }
 
 static void act_run_all(GtkWidget *widget, const char *action, GVariant *parameter) {

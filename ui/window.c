@@ -49,8 +49,12 @@ static void show_problem(WplWindow *self, const WplRun *run) {
 
 void wpl_window_show_runs(WplWindow *self, const GPtrArray *runs) {
   const WplRun *first = g_ptr_array_index(runs, 0);
-  const bool is_problem = runs->len == 1 && first->spans.count == 0 &&
-                          (first->status == WPL_STATUS_SKIP || first->status == WPL_STATUS_ERROR);
+  bool is_problem = true;
+  for (size_t i = 0; i < runs->len; i++) {
+    const WplRun *run = g_ptr_array_index(runs, i);
+    is_problem &= run->spans.count == 0 &&
+                  (run->status == WPL_STATUS_SKIP || run->status == WPL_STATUS_ERROR);
+  }
   if (is_problem)
     show_problem(self, first);
   else

@@ -28,6 +28,8 @@ static const char *judge(const Pair *pair, double percent) {
     return NULL;
   if (pair->b && (pair->b->status == WPL_STATUS_FAIL || pair->b->status == WPL_STATUS_ERROR))
     return "B did not give a correct result";
+  if (pair->a && (pair->a->status == WPL_STATUS_FAIL || pair->a->status == WPL_STATUS_ERROR))
+    return "A did not give a correct result, so it is no baseline";
   if (pair->a && wpl_run_time_ns(pair->a) > 0 && (!pair->b || wpl_run_time_ns(pair->b) <= 0))
     return "B has no time for this run";
   if (pair->comparison.outcome == WPL_OUTCOME_SLOWER &&
@@ -196,16 +198,23 @@ WplExit wpl_command_compare(const WplOptions *options, GError **error) {
 
   g_autoptr(GPtrArray) stacked = g_ptr_array_new();
   WplExit status = WPL_EXIT_OK;
+  bool has_times = false;
   for (size_t i = 0; i < pairs->len; i++) {
     const Pair *pair = &g_array_index(pairs, Pair, i);
     if (pair->a && pair->b) {
       g_ptr_array_add(stacked, pair->a);
       g_ptr_array_add(stacked, pair->b);
     }
+    has_times |= pair->comparison.outcome != WPL_OUTCOME_NO_TIME;
     if (pair->failure)
       status = WPL_EXIT_WRONG;
   }
   write_pairs(options, pairs);
+  if (!has_times && status == WPL_EXIT_OK && !isnan(options->fail_if_slower_percent)) {
+    wpl_set_error(error, WPL_CAUSE_BAD_REQUEST,
+                  "No run has a time in both files, so --fail-if-slower has nothing to judge.");
+    return WPL_EXIT_USAGE;
+  }
   return !options->output_path || wpl_export_to_output(options, stacked, error) ? status
                                                                                 : WPL_EXIT_USAGE;
 }

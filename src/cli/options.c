@@ -80,6 +80,12 @@ static bool read_repeat(const Option *option, const char *text, WplOptions *opti
   return read_count(option, text, WPL_MAX_REPEAT, &options->request.repeat, error);
 }
 
+static bool read_streams(const Option *option, const char *text, WplOptions *options,
+                         GError **error) {
+  return g_str_equal(text, "1") ||
+         refuse(option, text, "only 1, as every sample runs on one stream", error);
+}
+
 static bool read_seed(const Option *option, const char *text, WplOptions *options, GError **error) {
   gint64 seed = 0;
   if (!g_ascii_string_to_signed(text, 10, 0, UINT32_MAX, &seed, NULL))
@@ -140,6 +146,7 @@ static const Option table[] = {
     {"mode", "MODE", WPL_FOR_RUNS, read_mode, "host memory: pageable, pinned or mapped"},
     {"block", "N", WPL_FOR_RUNS, read_block, "threads per block"},
     {"kernel", "KERNEL", WPL_FOR_RUNS, read_kernel, "simple or tuned, for the two large adds"},
+    {"streams", "N", WPL_FOR_RUNS, read_streams, "every sample runs on 1"},
     {"repeat", "N", WPL_FOR_RUNS, read_repeat,
      "timed repetitions (1 to 21, by how long one takes)"},
     {"seed", "N", WPL_FOR_RUNS, read_seed, "for the random inputs (1)"},

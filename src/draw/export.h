@@ -24,7 +24,7 @@ static inline bool wpl_export_is_picture(WplExport export) {
   return export <= WPL_EXPORT_PNG;
 }
 
-/* Both are atomic. Any thread may export data; a picture needs the timeline to hold still. */
+/* Both are atomic. Any thread may call them. */
 bool wpl_export_picture(const char *path, WplExport export, const WplTimeline *timeline,
                         GError **error);
 bool wpl_export_data(const char *path, WplExport export, const GPtrArray *runs,

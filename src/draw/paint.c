@@ -228,11 +228,29 @@ static void paint_lanes(WplPainter *painter, const WplLayout *layout) {
   cairo_restore(painter->cr);
 }
 
+/* A scroll bar shows only under the pointer, so lanes that are out of sight need another sign. */
+static void paint_overflow_sign(WplPainter *painter, const WplLayout *layout) {
+  const WplRect *plot = &layout->plot;
+  const double em = painter->em;
+  if (layout->tracks[layout->timeline->n_tracks - 1].bottom < plot->y + plot->height + em / 2)
+    return;
+  const double width =
+      wpl_painter_set_text(painter, WPL_FACE_SMALL, "More lanes below ↓", INFINITY) + 1.4 * em;
+  const WplRect pill = {plot->x + plot->width - width, plot->y + plot->height - 1.5 * em, width,
+                        1.5 * em};
+  wpl_painter_round_rect(painter, pill, em);
+  wpl_set_color(painter->cr, painter->palette.dim_text);
+  cairo_fill(painter->cr);
+  wpl_painter_show_text(painter, painter->palette.background, pill.x + 0.7 * em,
+                        pill.y + pill.height / 2);
+}
+
 void wpl_paint_timeline(WplPainter *painter, const WplLayout *layout) {
   const bool is_empty = layout->rows->len == 0;
   if (!is_empty)
     paint_axis(painter, layout);
   paint_lanes(painter, layout);
+  paint_overflow_sign(painter, layout);
   if (layout->timeline->has_range)
     paint_range(painter, layout);
 

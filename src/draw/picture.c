@@ -64,10 +64,8 @@ static void paint(cairo_t *cr, const WplTimeline *timeline, GStrv caption, doubl
                           i ? TITLE_HEIGHT + LINE_HEIGHT * ((double)i - 0.5) : 0.6 * TITLE_HEIGHT);
   }
 
-  WplTimeline unhovered = *timeline;
-  unhovered.hovered = WPL_NO_PICK;
   g_autoptr(WplLayout) layout =
-      wpl_layout_new(&unhovered, (WplFrame){WIDTH, height - caption_height(caption), EM, 0});
+      wpl_layout_new(timeline, (WplFrame){WIDTH, height - caption_height(caption), EM, 0});
   cairo_translate(cr, 0, caption_height(caption));
   wpl_paint_timeline(&painter, layout);
 }

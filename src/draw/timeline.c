@@ -53,6 +53,16 @@ WplTimeline *wpl_timeline_new(const GPtrArray *runs) {
   return timeline;
 }
 
+WplTimeline *wpl_timeline_copy(const WplTimeline *timeline) {
+  WplTimeline *copy = wpl_timeline_new(timeline->runs);
+  copy->grouping = timeline->grouping;
+  copy->view = timeline->view;
+  wpl_timeline_select(copy, timeline->selected);
+  if (timeline->has_range)
+    wpl_timeline_set_range(copy, timeline->range_from_ns, timeline->range_to_ns);
+  return copy;
+}
+
 void wpl_timeline_free(WplTimeline *timeline) {
   for (size_t i = 0; i < timeline->n_tracks; i++) {
     g_free(timeline->tracks[i].heading);

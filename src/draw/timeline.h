@@ -54,6 +54,8 @@ typedef struct {
 
 /* Stacks `runs`, of which there are at most WPL_MAX_TRACKS; the first is the baseline. */
 WplTimeline *wpl_timeline_new(const GPtrArray *runs);
+/* With the same runs, view, grouping, selection and range, and no search or hover. */
+WplTimeline *wpl_timeline_copy(const WplTimeline *timeline);
 void wpl_timeline_free(WplTimeline *timeline);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WplTimeline, wpl_timeline_free)

@@ -7,21 +7,43 @@
 
 const char *const wpl_outcome_names[] = {"no-time", "noise", "faster", "slower", NULL};
 
+/* Separate runs differ by more than the repetitions of either, through where their memory lands
+ * and how warm the machine is. */
+#define LEAST_NOISE_DIVISOR 50
+#define LEAST_NOISE_NS 1000
+
+/* On the CPU, pinned memory is pageable memory, so any difference between the two is chance. */
+static bool is_same_work(const WplRun *a, const WplRun *b) {
+  const WplRequest *x = &a->request;
+  const WplRequest *y = &b->request;
+  return wpl_run_is_cpu(a) && wpl_run_is_cpu(b) && g_strcmp0(a->device.name, b->device.name) == 0 &&
+         MIN(x->mode, y->mode) == WPL_MODE_PAGEABLE && MAX(x->mode, y->mode) == WPL_MODE_PINNED &&
+         g_strcmp0(x->sample, y->sample) == 0 && x->size == y->size && x->block == y->block &&
+         x->variant == y->variant;
+}
+
+static int64_t quartile_range_ns(const WplRun *run) {
+  return 2 * CLAMP(wpl_spread_noise_ns(&run->spread), 0, WPL_MAX_TIME_NS);
+}
+
 WplComparison wpl_compare(const WplRun *baseline, const WplRun *run) {
   const int64_t baseline_ns = wpl_run_time_ns(baseline);
   const int64_t run_ns = wpl_run_time_ns(run);
   if (baseline_ns <= 0 || run_ns <= 0)
     return (WplComparison){WPL_OUTCOME_NO_TIME, NAN, WPL_UNKNOWN};
 
-  /* Runs made minutes apart differ by more than the repetitions of either, hence the 1%. */
-  const int64_t noises_ns[] = {wpl_spread_noise_ns(&baseline->spread),
-                               wpl_spread_noise_ns(&run->spread)};
-  const int64_t noise_ns = MAX(MAX(noises_ns[0], 0) + MAX(noises_ns[1], 0), baseline_ns / 100);
-  return (WplComparison){.outcome = llabs(run_ns - baseline_ns) <= noise_ns ? WPL_OUTCOME_NOISE
-                                    : run_ns < baseline_ns                  ? WPL_OUTCOME_FASTER
-                                                                            : WPL_OUTCOME_SLOWER,
+  const int64_t least_ns = MAX(baseline_ns / LEAST_NOISE_DIVISOR, LEAST_NOISE_NS);
+  const int64_t noise_ns = MAX(quartile_range_ns(baseline) + quartile_range_ns(run), least_ns);
+  const bool is_noise = llabs(run_ns - baseline_ns) <= noise_ns || is_same_work(baseline, run);
+  const bool has_spread =
+      wpl_spread_noise_ns(&baseline->spread) >= 0 || wpl_spread_noise_ns(&run->spread) >= 0;
+  return (WplComparison){.outcome = is_noise               ? WPL_OUTCOME_NOISE
+                                    : run_ns < baseline_ns ? WPL_OUTCOME_FASTER
+                                                           : WPL_OUTCOME_SLOWER,
                          .ratio = (double)run_ns / (double)baseline_ns,
-                         .noise_ns = noises_ns[0] < 0 && noises_ns[1] < 0 ? WPL_UNKNOWN : noise_ns};
+                         .noise_ns = has_spread ? noise_ns : WPL_UNKNOWN,
+                         .has_wrong_result =
+                             baseline->status == WPL_STATUS_FAIL || run->status == WPL_STATUS_FAIL};
 }
 
 /* Each trait gives NULL where it does not apply. */
@@ -91,22 +113,23 @@ char *wpl_run_distinction(const WplRun *run, const GPtrArray *runs) {
 }
 
 char *wpl_comparison_phrase(WplComparison comparison, const char *baseline_name) {
-  const char *name = baseline_name;
-  const char *caveat = comparison.noise_ns == WPL_UNKNOWN ? " (the noise is not known)" : "";
+  const char *caveat = comparison.has_wrong_result          ? ", but a result is wrong"
+                       : comparison.noise_ns == WPL_UNKNOWN ? " (the noise is not known)"
+                                                            : "";
 
   switch (comparison.outcome) {
   case WPL_OUTCOME_FASTER:
-    return g_strdup_printf("%s as fast as %s%s", wpl_format_ratio(1 / comparison.ratio).text, name,
-                           caveat);
+    return g_strdup_printf("%s as fast as %s%s", wpl_format_ratio(1 / comparison.ratio).text,
+                           baseline_name, caveat);
   case WPL_OUTCOME_SLOWER:
     return g_strdup_printf("takes %s as long as %s%s", wpl_format_ratio(comparison.ratio).text,
-                           name, caveat);
+                           baseline_name, caveat);
   case WPL_OUTCOME_NOISE:
-    return g_strdup_printf("the same as %s, within the noise", name);
+    return g_strdup_printf("the same as %s, within the noise", baseline_name);
   case WPL_OUTCOME_NO_TIME:
     break;
   }
-  return g_strdup_printf("no time to compare with %s", name);
+  return g_strdup_printf("no time to compare with %s", baseline_name);
 }
 
 char *wpl_comparison_describe(const WplRun *run, const GPtrArray *runs) {

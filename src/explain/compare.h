@@ -16,9 +16,10 @@ typedef struct {
   WplOutcome outcome;
   double ratio;     /* of the run's time to the baseline's; NaN with no time */
   int64_t noise_ns; /* the least difference that counts; WPL_UNKNOWN if neither has a spread */
+  bool has_wrong_result;
 } WplComparison;
 
-/* A difference is noise when it is no more than the two runs' half spreads together, or 1%. */
+/* docs/measuring.md says what counts as noise. */
 WplComparison wpl_compare(const WplRun *baseline, const WplRun *run);
 
 /* What sets `run` apart among `runs`: "Pinned", or "4 Mi · mapped · CPU". If nothing does, its

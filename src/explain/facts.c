@@ -39,7 +39,10 @@ static void add_spread(GArray *facts, const WplSpread *spread) {
 static void add_rate(GArray *facts, const WplRun *run, const WplSpan *span) {
   const WplRate rate = wpl_rate_of_span(run, span);
   const WplText speed = wpl_format_rate(rate.bytes_per_s);
-  if (!isnan(rate.share_of_peak))
+  if (!isnan(rate.share_of_peak) && span->kind == WPL_SPAN_D2D)
+    add(facts, "Rate", "%s copied; read plus written, that is %s of the memory’s peak", speed.text,
+        wpl_format_share(rate.share_of_peak).text);
+  else if (!isnan(rate.share_of_peak))
     add(facts, "Rate", "%s, %s of the %s’s peak", speed.text,
         wpl_format_share(rate.share_of_peak).text,
         rate.limit == WPL_LIMIT_LINK ? "link" : "memory");

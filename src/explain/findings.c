@@ -56,6 +56,18 @@ static WplText time_and_share(const WplRun *run, int64_t ns) {
                          wpl_format_share(wpl_run_share(run, ns)).text);
 }
 
+/* Timing each step can stretch a short run well past its total, and a part must not seem larger
+ * than the whole. */
+static void say_what_shares_are_of(const WplRun *run, WplFinding *finding) {
+  const int64_t active_ns = wpl_run_active_ns(run);
+  if (run->total_ns <= 0 || active_ns - run->total_ns <= run->total_ns / 10)
+    return;
+  g_autofree char *detail = finding->detail;
+  finding->detail =
+      g_strdup_printf("%s Shares are of the %s that the run took with each step timed.", detail,
+                      wpl_format_time(active_ns).text);
+}
+
 static WplText bytes_or_data(const WplSum *sum) {
   return sum->n_unsized > 0 ? wpl_text_printf("data") : wpl_format_bytes((double)sum->bytes);
 }
@@ -109,6 +121,8 @@ static bool where_the_time_went(const WplRun *run, WplFinding *finding) {
     if (mapped)
       suggest_mode(finding, run, wpl_run_is_cpu(run) ? WPL_MODE_PAGEABLE : WPL_MODE_PINNED);
   }
+  if (finding->stake_ns > 0)
+    say_what_shares_are_of(run, finding);
   return finding->stake_ns > 0;
 }
 
@@ -182,6 +196,36 @@ static bool kernel_against_its_limit(const WplRun *run, WplFinding *finding) {
   return true;
 }
 
+/* What the host spent most of the longest gap on, if it was not waiting. */
+static const WplSpan *cause_of_longest_gap(const WplRun *run) {
+  const WplSpans *spans = &run->spans;
+  const int64_t from_ns = run->totals.longest_gap_start_ns;
+  const int64_t gap_ns = run->totals.longest_gap_ns;
+  for (size_t i = 0; i < spans->count && spans->items[i].start_ns < from_ns + gap_ns; i++) {
+    const WplSpan *span = &spans->items[i];
+    if (!span->waiting &&
+        MIN(wpl_span_end_ns(span), from_ns + gap_ns) - MAX(span->start_ns, from_ns) > gap_ns / 2)
+      return span;
+  }
+  return NULL;
+}
+
+static void describe_gaps(const WplRun *run, GString *text) {
+  const WplTotals *totals = &run->totals;
+  const WplSpan *cause = cause_of_longest_gap(run);
+  g_autofree char *name = cause ? wpl_span_name(run, cause) : NULL;
+  g_string_append_printf(text, "%s between steps took %s",
+                         wpl_format_plural(totals->n_gaps, "gap", "gaps").text,
+                         wpl_format_time(totals->gaps_ns).text);
+  if (totals->n_gaps > 1)
+    g_string_append_printf(text, "; the longest, %s, came at %s",
+                           wpl_format_time(totals->longest_gap_ns).text,
+                           wpl_format_time(totals->longest_gap_start_ns).text);
+  if (cause)
+    g_string_append_printf(text, ", while the host ran %s", name);
+  g_string_append(text, ". ");
+}
+
 static bool idle_device(const WplRun *run, WplFinding *finding) {
   const WplTotals *totals = &run->totals;
   const int64_t idle_ns = wpl_run_active_ns(run) - totals->device_busy_ns;
@@ -190,21 +234,15 @@ static bool idle_device(const WplRun *run, WplFinding *finding) {
     return false;
 
   GString *detail = g_string_new(NULL);
-  if (totals->n_gaps > 0)
-    g_string_printf(detail, "%s between steps took %s",
-                    wpl_format_plural(totals->n_gaps, "gap", "gaps").text,
-                    wpl_format_time(totals->gaps_ns).text);
-  if (totals->n_gaps > 1)
-    g_string_append_printf(detail, ", the longest %s from %s on",
-                           wpl_format_time(totals->longest_gap_ns).text,
-                           wpl_format_time(totals->longest_gap_start_ns).text);
-  if (idle_ns > totals->gaps_ns)
-    g_string_append_printf(detail, "%s%s passed before its first step and after its last",
-                           detail->len > 0 ? "; " : "",
-                           wpl_format_time(idle_ns - totals->gaps_ns).text);
-  g_string_append_c(detail, '.');
-  if (totals->n_gaps > 0 && wpl_near_timer_floor(run, totals->gaps_ns / totals->n_gaps))
-    g_string_append(detail, " Gaps this short are partly the timer’s own cost.");
+  const int64_t at_the_ends_ns = idle_ns - totals->gaps_ns;
+  if (totals->gaps_ns > idle_ns / 20)
+    describe_gaps(run, detail);
+  if (at_the_ends_ns > idle_ns / 20)
+    g_string_append_printf(detail, "%s passed before its first step and after its last. ",
+                           wpl_format_time(at_the_ends_ns).text);
+  if (wpl_near_timer_floor(run, idle_ns / (totals->n_gaps + 1)))
+    g_string_append(detail, "Pauses this short are fixed costs, the timer’s own among them.");
+  g_strchomp(detail->str);
 
   finding->stake_ns = idle_ns;
   finding->headline =
@@ -225,7 +263,7 @@ static bool overlap(const WplRun *run, WplFinding *finding) {
   const int64_t gained_ns = in_turn_ns - totals->device_busy_ns;
   const int64_t within_reach_ns = totals->device_busy_ns - totals->kinds[longest].duration_ns;
 
-  if (gained_ns > 0 && gained_ns >= within_reach_ns / 10) {
+  if (wpl_run_share(run, gained_ns) >= NOTABLE_SHARE / 10 && gained_ns >= within_reach_ns / 10) {
     finding->stake_ns = gained_ns;
     finding->headline = g_strdup_printf("Overlap hid %s of work.", wpl_format_time(gained_ns).text);
     finding->detail = g_strdup_printf(

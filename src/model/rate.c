@@ -5,6 +5,9 @@
 /* Events add two to four floors to a step, which is a quarter or more of anything shorter. */
 #define FLOORS_TO_TRUST 8
 
+/* For runs that do not say what their device can do. */
+#define BEYOND_ANY_HARDWARE_BYTES_PER_S 1e14
+
 bool wpl_near_timer_floor(const WplRun *run, int64_t duration_ns) {
   return duration_ns / FLOORS_TO_TRUST < run->timer_floor_ns;
 }
@@ -16,8 +19,8 @@ static double find_limit(const WplRun *run, WplSpanKind kind, const WplSum *sum,
     rate->limit = WPL_LIMIT_LINK;
     rate->both_ways = mapped_kernel;
     /* A kernel reads one way while it writes the other, so the busier way is what bounds it. */
-    const double written =
-        sum->written_bytes > 0 ? (double)sum->written_bytes / (double)sum->bytes : 0.5;
+    const double written = sum->written_bytes > 0 ? (double)sum->written_bytes / (double)sum->bytes
+                                                  : 0.5; /* the most generous */
     rate->peak_bytes_per_s =
         (double)run->device.link_peak_bytes_per_s / (mapped_kernel ? MAX(written, 1 - written) : 1);
   } else if (kind == WPL_SPAN_KERNEL || kind == WPL_SPAN_D2D) {
@@ -43,10 +46,10 @@ WplRate wpl_rate_of_sum(const WplRun *run, WplSpanKind kind, const WplSum *sum) 
   const double cache_bytes = (double)run->device.cache_bytes;
   rate.cached =
       rate.limit == WPL_LIMIT_MEMORY && bytes_each <= cache_bytes * (has_peak && share > 1 ? 4 : 1);
-  if (has_peak && share > 1 && !rate.cached)
-    return rate;
+  if ((has_peak && share > 1 && !rate.cached) || bytes_per_s > BEYOND_ANY_HARDWARE_BYTES_PER_S)
+    return (WplRate){.bytes_per_s = NAN, .share_of_peak = NAN};
   rate.bytes_per_s = bytes_per_s;
-  if (has_peak && !rate.cached)
+  if (has_peak && !rate.cached && !(rate.both_ways && sum->written_bytes == 0))
     rate.share_of_peak = share;
   return rate;
 }

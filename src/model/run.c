@@ -81,11 +81,11 @@ const GPtrArray *wpl_run_lanes(WplRun *run, WplGrouping grouping) {
 int64_t wpl_run_time_ns(const WplRun *run) {
   if (run->total_ns >= 0)
     return run->total_ns;
-  return run->spans.count > 0 ? run->totals.end_ns : WPL_UNKNOWN;
+  return run->spans.count > 0 ? run->totals.end_ns - run->totals.start_ns : WPL_UNKNOWN;
 }
 
 int64_t wpl_run_active_ns(const WplRun *run) {
-  const int64_t unheld_ns = run->totals.end_ns - MAX(run->hold_ns, 0);
+  const int64_t unheld_ns = run->totals.end_ns - MAX(run->hold_ns, run->totals.start_ns);
   return MAX(unheld_ns, run->totals.device_busy_ns);
 }
 

@@ -29,7 +29,7 @@ static void add_gap(WplTotals *totals, int64_t start_ns, int64_t duration_ns) {
 }
 
 WplTotals wpl_totals_of(const WplSpans *spans) {
-  WplTotals totals = {0};
+  WplTotals totals = {.start_ns = spans->count > 0 ? spans->items[0].start_ns : 0};
   int64_t copy_reach_ns = 0;
   int64_t kernel_reach_ns = 0;
   int64_t device_reach_ns = 0;

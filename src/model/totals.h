@@ -21,6 +21,7 @@ typedef struct {
   WplSum kinds[WPL_N_SPAN_KINDS];
   WplSum copies;       /* of all three directions */
   WplSum small_copies; /* those under WPL_SMALL_COPY_BYTES */
+  int64_t start_ns;    /* of the first span */
   int64_t end_ns;      /* of the last span */
 
   /* Time during which at least one such span ran. */
