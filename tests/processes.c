@@ -2,6 +2,8 @@
 
 #include "formats/run-file.h"
 
+#include <ftw.h>
+#include <stdio.h>
 #include <sys/wait.h>
 
 void outcome_free(Outcome *outcome) {
@@ -10,9 +12,27 @@ void outcome_free(Outcome *outcome) {
   g_free(outcome);
 }
 
+static char *scratch_folder;
+
+const char *scratch_begin(void) {
+  scratch_folder = g_dir_make_tmp("warpline-test-XXXXXX", NULL);
+  g_assert_nonnull(scratch_folder);
+  return scratch_folder;
+}
+
+static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *walk) {
+  return remove(path);
+}
+
+void scratch_end(void *unused) {
+  nftw(scratch_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+  g_clear_pointer(&scratch_folder, g_free);
+}
+
 char *scratch_path(const char *name) {
-  g_mkdir_with_parents(g_get_user_cache_dir(), 0700);
-  return g_build_filename(g_get_user_cache_dir(), name, NULL);
+  if (!scratch_folder)
+    g_test_queue_destroy(scratch_end, (void *)scratch_begin());
+  return g_build_filename(scratch_folder, name, NULL);
 }
 
 static char *absolute(GTestFileType type, const char *relative_path) {

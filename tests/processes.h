@@ -21,8 +21,10 @@ Outcome *shell(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* The same, asserting its status and that stdout or stderr holds `part`. */
 void assert_shell(const char *command, int status, const char *part);
 
-/* A file in a folder that lasts for one test; needs G_TEST_OPTION_ISOLATE_DIRS. */
+/* A file in a folder that lasts for one test, or from scratch_begin() to scratch_end(). */
 char *scratch_path(const char *name);
+const char *scratch_begin(void);
+void scratch_end(void *unused);
 
 /* The quoted path of a built program, relative to the tests' build folder. */
 char *built_command(const char *relative_path);

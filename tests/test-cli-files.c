@@ -157,7 +157,7 @@ static void test_decimal_comma(void) {
 }
 
 int main(int argc, char **argv) {
-  g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init(&argc, &argv, NULL);
   g_test_add_func("/cli/save-and-summary", test_save_and_summary);
   g_test_add_func("/cli/bad-files", test_bad_files);
   g_test_add_func("/cli/failed-save-keeps-old-file", test_failed_save_keeps_old_file);

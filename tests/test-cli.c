@@ -173,7 +173,7 @@ static void test_faults(void) {
 }
 
 int main(int argc, char **argv) {
-  g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init(&argc, &argv, NULL);
   g_test_add_func("/cli/help", test_help);
   g_test_add_func("/cli/json", test_json);
   g_test_add_func("/cli/defaults", test_defaults);

@@ -109,7 +109,7 @@ static void test_worker_leaves_mid_kernel(void) {
 }
 
 int main(int argc, char **argv) {
-  g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init(&argc, &argv, NULL);
   g_test_add_func("/client/worker-stays-warm", test_worker_stays_warm);
   g_test_add_func("/client/cancel", test_cancel);
   g_test_add_data_func("/client/worker-killed", GINT_TO_POINTER(SIGKILL), test_worker_is_signalled);

@@ -238,7 +238,7 @@ static void test_typical_repetition_is_drawn(void) {
 }
 
 int main(int argc, char **argv) {
-  g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init(&argc, &argv, NULL);
   g_test_add_func("/engine/every-sample-mode-and-size", test_every_request);
   g_test_add_func("/engine/outputs", test_outputs);
   g_test_add_func("/engine/inputs", test_inputs);

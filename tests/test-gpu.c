@@ -88,7 +88,7 @@ static void test_sanitizer(void) {
 }
 
 int main(int argc, char **argv) {
-  g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init(&argc, &argv, NULL);
   g_test_add_func("/gpu/run-all", test_run_all);
   g_test_add_func("/gpu/awkward-sizes", test_awkward_sizes);
   g_test_add_func("/gpu/blocking-launches", test_blocking_launches);

@@ -241,7 +241,7 @@ static void test_history(void) {
 }
 
 int main(int argc, char **argv) {
-  g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init(&argc, &argv, NULL);
   g_test_add_func("/run-file/save-then-open", test_save_then_open);
   g_test_add_func("/run-file/version-1", test_version_1);
   g_test_add_func("/run-file/stored-forms", test_stored_forms);

@@ -26,7 +26,7 @@ void ui_init(void) {
     g_setenv(environment[i][0], environment[i][1], TRUE);
 
   /* The user's own settings and history are neither read nor changed. */
-  g_autofree char *home = g_dir_make_tmp("warpline-ui-XXXXXX", NULL);
+  const char *home = scratch_begin();
   for (const char *const *name = (const char *const[]){"XDG_CONFIG_HOME", "XDG_STATE_HOME",
                                                        "XDG_CACHE_HOME", "XDG_DATA_HOME", NULL};
        *name; name++)
@@ -41,7 +41,7 @@ void ui_init(void) {
 }
 
 int ui_finish(int status) {
-  assert_shell("case $PWD in */warpline-ui-*) rm -r \"$PWD\" ;; esac", 0, "");
+  scratch_end(NULL);
   return status;
 }
 

@@ -9,7 +9,7 @@ typedef struct {
 } Table;
 
 static Table table_new(void) {
-  return (Table){g_object_new(GTK_TYPE_GRID, "column-spacing", 12, "row-spacing", 3, NULL), 0};
+  return (Table){g_object_new(GTK_TYPE_GRID, "column-spacing", 12, "row-spacing", 2, NULL), 0};
 }
 
 static void add_heading(Table *table, const char *text) {

@@ -30,10 +30,9 @@ G_GNUC_PRINTF(3, 4) static void add(GArray *facts, const char *name, const char 
 }
 
 static void add_spread(GArray *facts, const WplSpread *spread) {
-  if (spread->count > 1 && spread->median_ns >= 0)
-    add(facts, "Spread", "median %s of %s, half between %s and %s",
-        wpl_format_time(spread->median_ns).text, wpl_format_count(spread->count).text,
-        wpl_format_time(spread->q1_ns).text, wpl_format_time(spread->q3_ns).text);
+  g_autofree char *description = wpl_spread_describe(spread);
+  if (description && spread->count > 1)
+    add(facts, "Spread", "%s %s", wpl_format_time(spread->median_ns).text, description);
 }
 
 static void add_rate(GArray *facts, const WplRun *run, const WplSpan *span) {

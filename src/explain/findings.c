@@ -279,7 +279,7 @@ static bool overlap(const WplRun *run, WplFinding *finding) {
   finding->headline =
       g_strdup_printf("%s overlapped%s.", gained_ns > 0 ? "Hardly anything" : "Nothing",
                       totals->several_streams ? ", although there were several streams"
-                                              : ": each step waited for the last");
+                                              : ", as each step waited for the one before");
   finding->detail =
       g_strdup_printf("Running the rest alongside the busiest lane, “%s”, could save up to %s.",
                       wpl_kind_title(run, longest), time_and_share(run, within_reach_ns).text);
