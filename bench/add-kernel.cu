@@ -9,6 +9,7 @@
 #include <vector>
 
 constexpr size_t n_elements = size_t{1} << 28;
+constexpr unsigned tuned_block = 1024; // as warpline launches it
 constexpr int n_rounds = 101;
 constexpr double target = 0.99;
 
@@ -89,7 +90,7 @@ static bool compare(const char *name, Kernel<T> simple, Kernel<T> tuned, unsigne
   fill<<<n_elements / 256, 256>>>(b, 0x9E3779B9);
   const std::vector<std::function<void()>> adds = {
       [=] { simple<<<n_elements / block, block>>>(a, b, c, n_elements); },
-      [=] { tuned<<<n_elements / 4 / block, block>>>(a, b, c, n_elements); },
+      [=] { tuned<<<n_elements / 4 / tuned_block, tuned_block>>>(a, b, c, n_elements); },
       [=] {
         check(cub::DeviceTransform::Transform(cuda::std::make_tuple(a, b), c, n_elements,
                                               cuda::std::plus<T>{}));
@@ -99,10 +100,9 @@ static bool compare(const char *name, Kernel<T> simple, Kernel<T> tuned, unsigne
 
   const std::vector<double> rates = race(adds);
   const double ratio = rates[1] / rates[2];
-  printf("%-9s blocks of %4u: simple %.0f, tuned %.0f, CUB %.0f GB/s; tuned/CUB %.3f (at least "
+  printf("%-9s simple %.0f, tuned %.0f, CUB %.0f GB/s; tuned/CUB %.3f (at least "
          "%.2f) %s\n",
-         name, block, rates[0], rates[1], rates[2], ratio, target,
-         ratio >= target ? "met" : "MISSED");
+         name, rates[0], rates[1], rates[2], ratio, target, ratio >= target ? "met" : "MISSED");
   for (T *values : {a, b, c})
     check(cudaFree(values));
   return ratio >= target;
@@ -112,7 +112,7 @@ int main() {
   cudaDeviceProp properties;
   check(cudaGetDeviceProperties(&properties, 0));
   printf("%s, 2^28 elements, medians of %d\n", properties.name, n_rounds);
-  // The block sizes are the samples' defaults.
+  // The simple kernels get their samples' block sizes.
   const bool floats = compare<float>("add-float", add_float, add_float_tuned, 256);
   const bool ints = compare<int>("add-int", add_int, add_int_tuned, 1024);
   return floats && ints ? 0 : 1;

@@ -62,6 +62,8 @@ engine_lib = static_library('wpl-engine',
   'engine/runner.c',
   'engine/timings.c',
   'engine/verify.c',
+  # A kernel that overruns adds guard bytes, and on a GPU such sums wrap.
+  c_args: '-fwrapv',
   dependencies: core_dep,
 )
 engine_dep = declare_dependency(link_with: engine_lib, dependencies: core_dep)

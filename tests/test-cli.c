@@ -38,7 +38,8 @@ static void test_defaults(void) {
                   {"round-trip", 8, WPL_MODE_PAGEABLE, WPL_UNKNOWN},
                   {"add-small", 5, WPL_MODE_PAGEABLE, WPL_UNKNOWN},
                   {"add-int", 1000000, WPL_MODE_PAGEABLE, 1024},
-                  {"add-float", 1048576, WPL_MODE_MAPPED, 256}};
+                  {"add-float", 1048576, WPL_MODE_MAPPED, 256},
+                  {"add-float --kernel=tuned --streams=1", 1048576, WPL_MODE_MAPPED, 1024}};
   for (size_t i = 0; i < G_N_ELEMENTS(defaults); i++) {
     g_autoptr(Outcome) outcome =
         shell("warpline run %s --device=cpu --format=json", defaults[i].sample);

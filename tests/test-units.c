@@ -113,8 +113,8 @@ static void test_formats(void) {
 }
 
 static void test_printable(void) {
-  g_autofree char *shown = wpl_printable("a\033[2J\n\302\233\u202E\xff é");
-  g_assert_cmpstr(shown, ==, "a\\x1b[2J\\x0a\\x9b\\u202e\uFFFD é");
+  g_autofree char *shown = wpl_printable("a\033[2J\n\302\233\u2028\xff é");
+  g_assert_cmpstr(shown, ==, "a\\x1b[2J\\x0a\\x9b\\u2028\uFFFD é");
 }
 
 static void test_spread(void) {

@@ -40,6 +40,7 @@ static void test_choices_are_used_and_remembered(void) {
   g_assert_cmpint(request->size, ==, 1024);
   g_assert_cmpint(request->mode, ==, WPL_MODE_PINNED);
   g_assert_cmpint(request->variant, ==, WPL_VARIANT_TUNED);
+  g_assert_cmpint(request->block, ==, 1024);
 
   ui_choose(1, "Add in one block");
   ui_do("key ctrl+r");

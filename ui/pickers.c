@@ -81,12 +81,29 @@ static void explain_choices(WplPickers *self) {
   }
 }
 
+static int64_t default_block(const WplPickers *self, bool tuned) {
+  return wpl_sample_default_block(self->shown_sample,
+                                  tuned ? WPL_VARIANT_TUNED : WPL_VARIANT_SIMPLE);
+}
+
+static bool is_tuned(const WplPickers *self) {
+  return gtk_switch_get_active(GTK_SWITCH(self->tuned));
+}
+
+/* A block size that was left at one kernel's default follows to the other's. */
+static void on_kernel_changed(WplPickers *self) {
+  if (self->shown_sample && value_of(self->block) == default_block(self, !is_tuned(self)))
+    set_value(self->block, default_block(self, is_tuned(self)));
+}
+
 static void remember_sample(WplPickers *self) {
   const char *group = self->shown_sample->name;
   if (wpl_size_picker_get(self->size_picker) != WPL_UNKNOWN)
     g_key_file_set_int64(self->settings, group, "size", wpl_size_picker_get(self->size_picker));
   g_key_file_set_string(self->settings, group, "mode", wpl_mode_names[chosen_mode(self)]);
-  if (self->shown_sample->default_block > 0)
+  g_key_file_remove_key(self->settings, group, "block", NULL);
+  if (self->shown_sample->default_block > 0 &&
+      value_of(self->block) != default_block(self, is_tuned(self)))
     g_key_file_set_int64(self->settings, group, "block", value_of(self->block));
 }
 
@@ -101,7 +118,7 @@ static void show_sample(WplPickers *self, const WplSample *sample) {
       wpl_settings_get_int(settings, sample->name, "size", 1, INT64_MAX, sample->default_size));
   gtk_toggle_button_set_active(self->modes[mode], TRUE);
   set_value(self->block, wpl_settings_get_int(settings, sample->name, "block", 1, MAX_BLOCK,
-                                              sample->default_block));
+                                              default_block(self, is_tuned(self))));
   gtk_widget_set_sensitive(self->block, sample->default_block > 0);
   gtk_widget_set_sensitive(self->tuned, sample->has_tuned_kernel);
   explain_choices(self);
@@ -124,12 +141,12 @@ static void choose_sample(WplPickers *self, const WplSample *sample) {
 void wpl_pickers_restore(WplPickers *self, GKeyFile *settings) {
   g_autofree char *name = g_key_file_get_string(settings, GROUP, "sample", NULL);
   choose_sample(self, wpl_sample_find(name, NULL) ?: wpl_first_sample);
-  self->settings = g_key_file_ref(settings);
-  on_sample_changed(self);
 
   gtk_switch_set_active(GTK_SWITCH(self->tuned),
                         wpl_settings_get_choice(settings, GROUP, "kernel", wpl_variant_names,
                                                 WPL_VARIANT_SIMPLE) == WPL_VARIANT_TUNED);
+  self->settings = g_key_file_ref(settings);
+  on_sample_changed(self);
   set_value(self->repeat, wpl_settings_get_int(settings, GROUP, "repeat", 0, WPL_MAX_REPEAT, 0));
   set_value(self->timeout, wpl_settings_get_int(settings, GROUP, "timeout", 1, MAX_TIMEOUT_S,
                                                 (int64_t)WPL_DEFAULT_TIMEOUT_S));
@@ -173,8 +190,7 @@ WplRequest *wpl_pickers_get_common_request(WplPickers *self) {
   g_auto(WplRequest) request;
   wpl_request_init(&request);
   request.device = chosen_device(self) ? wpl_device_selector(chosen_device(self)) : NULL;
-  request.variant =
-      gtk_switch_get_active(GTK_SWITCH(self->tuned)) ? WPL_VARIANT_TUNED : WPL_VARIANT_SIMPLE;
+  request.variant = is_tuned(self) ? WPL_VARIANT_TUNED : WPL_VARIANT_SIMPLE;
   request.repeat = value_of(self->repeat) ?: WPL_UNKNOWN;
   request.timeout_s = (double)value_of(self->timeout);
   return wpl_request_dup(&request);
@@ -200,10 +216,10 @@ bool wpl_pickers_set_request(WplPickers *self, const WplRequest *request, const 
   wpl_size_picker_set(self->size_picker, self->shown_sample, request->size);
   if (request->mode != WPL_MODE_UNKNOWN)
     gtk_toggle_button_set_active(self->modes[request->mode], TRUE);
-  if (request->block > 0)
-    set_value(self->block, request->block);
   if (request->variant != WPL_VARIANT_UNKNOWN)
     gtk_switch_set_active(GTK_SWITCH(self->tuned), request->variant == WPL_VARIANT_TUNED);
+  if (request->block > 0)
+    set_value(self->block, request->block);
 
   const WplDevice *chosen = chosen_device(self);
   return chosen && g_strcmp0(identity_of(chosen), identity_of(device)) == 0 &&
@@ -251,6 +267,7 @@ static void add_options(WplPickers *self) {
   self->timeout =
       add_option(self, 3, "Time-out", gtk_spin_button_new_with_range(1, MAX_TIMEOUT_S, 1),
                  "Seconds after which a run is stopped");
+  g_signal_connect_swapped(self->tuned, "notify::active", G_CALLBACK(on_kernel_changed), self);
   gtk_spin_button_set_numeric(GTK_SPIN_BUTTON(self->repeat), FALSE);
   g_signal_connect(self->repeat, "output", G_CALLBACK(on_repeat_output), NULL);
   g_signal_connect(self->repeat, "input", G_CALLBACK(on_repeat_input), NULL);

@@ -61,7 +61,7 @@ static void write_totals(WplSink *out, const WplRun *run) {
   wpl_write_cell(out, WPL_INK_BOLD, "Totals", LANE_WIDTH + 1);
   write_numbers(out, WPL_INK_DIM, (const char *const[]){"count", "time", "bytes", "rate", NULL});
   wpl_sink_puts(out, "\n");
-  for (WplSpanKind kind = 0; kind < WPL_N_SPAN_KINDS; kind++) {
+  for (int kind = 0; kind < WPL_N_SPAN_KINDS; kind++) {
     const WplSum *sum = &run->totals.kinds[kind];
     const double rate = wpl_rate_of_sum(run, kind, sum).bytes_per_s;
     if (sum->count == 0)

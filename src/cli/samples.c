@@ -7,10 +7,6 @@
 #include "model/units.h"
 #include "samples/samples.h"
 
-static int64_t default_block(const WplSample *sample) {
-  return sample->default_block > 0 ? sample->default_block : WPL_UNKNOWN;
-}
-
 static void write_json(WplSink *out) {
   g_autoptr(WplJsonWriter) writer = wpl_json_writer_new(out);
   wpl_json_begin_object(writer, NULL, WPL_JSON_INDENTED);
@@ -24,7 +20,8 @@ static void write_json(WplSink *out) {
     wpl_json_put_string(writer, "element", wpl_element_names[sample->element]);
     wpl_json_put_count(writer, "default_size", sample->default_size);
     wpl_json_put_string(writer, "default_mode", wpl_mode_names[sample->default_mode]);
-    wpl_json_put_count(writer, "default_block", default_block(sample));
+    wpl_json_put_count(writer, "default_block",
+                       wpl_sample_default_block(sample, WPL_VARIANT_SIMPLE));
     wpl_json_put_bool(writer, "has_tuned_kernel", sample->has_tuned_kernel);
     wpl_json_end(writer);
   }
@@ -39,7 +36,7 @@ static void write_csv(WplSink *out, const WplSample *sample) {
   wpl_csv_text(&row, wpl_element_names[sample->element]);
   wpl_csv_count(&row, sample->default_size);
   wpl_csv_text(&row, wpl_mode_names[sample->default_mode]);
-  wpl_csv_count(&row, default_block(sample));
+  wpl_csv_count(&row, wpl_sample_default_block(sample, WPL_VARIANT_SIMPLE));
   wpl_csv_end(&row);
 }
 

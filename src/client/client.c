@@ -63,7 +63,7 @@ static WplMessage *await_answer(WplClient *self, const Listener *listener, WplPa
 
 static WplMessage *exchange(WplClient *self, const WplMessage *question, const Listener *listener,
                             double timeout_s, GCancellable *cancellable, GError **error) {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
   g_autoptr(GError) cause = NULL;
   const int64_t timeout_ns = llround(MIN(timeout_s * 1e9, (double)WPL_MAX_TIME_NS));
   const WplPatience patience = {wpl_now_ns() + timeout_ns, cancellable};

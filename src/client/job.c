@@ -31,7 +31,7 @@ static gboolean hear_progress(void *task) {
 /* Reports that come faster than they are heard replace one another. */
 static void report(void *task, const char *stage, double fraction) {
   Job *job = g_task_get_task_data(task);
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&job->lock);
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&job->lock);
   if (!job->stage) {
     g_autoptr(GSource) source = g_idle_source_new();
     g_task_attach_source(task, source, hear_progress);

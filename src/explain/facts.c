@@ -98,7 +98,7 @@ GArray *wpl_range_facts(WplRun *run, int64_t from_ns, int64_t to_ns) {
   GArray *facts = facts_new();
   WplSum sums[WPL_N_SPAN_KINDS];
   wpl_lanes_measure(wpl_run_lanes(run, WPL_GROUP_BY_KIND), &run->spans, from_ns, to_ns, sums);
-  for (WplSpanKind kind = 0; kind < WPL_N_SPAN_KINDS; kind++) {
+  for (int kind = 0; kind < WPL_N_SPAN_KINDS; kind++) {
     const WplSum *sum = &sums[kind];
     if (sum->count > 0)
       add(facts, wpl_kind_title(run, kind), "%s in %s%s%s", wpl_format_time(sum->duration_ns).text,
@@ -143,7 +143,7 @@ static void add_leading_rate(GArray *facts, const WplRun *run) {
   double bytes_per_s = 0;
   int64_t longest_ns = 0;
 
-  for (WplSpanKind kind = WPL_SPAN_H2D; kind <= WPL_SPAN_D2H; kind++) {
+  for (int kind = WPL_SPAN_H2D; kind <= WPL_SPAN_D2H; kind++) {
     const WplSum *sum = &run->totals.kinds[kind];
     const WplRate rate = wpl_rate_of_sum(run, kind, sum);
     if (!isnan(rate.bytes_per_s) && sum->duration_ns > longest_ns) {

@@ -255,7 +255,7 @@ static bool overlap(const WplRun *run, WplFinding *finding) {
   const WplTotals *totals = &run->totals;
   int64_t in_turn_ns = 0;
   WplSpanKind longest = WPL_SPAN_H2D;
-  for (WplSpanKind kind = WPL_SPAN_H2D; kind < WPL_N_SPAN_KINDS; kind++) {
+  for (int kind = WPL_SPAN_H2D; kind < WPL_N_SPAN_KINDS; kind++) {
     in_turn_ns += totals->kinds[kind].duration_ns;
     if (totals->kinds[kind].duration_ns > totals->kinds[longest].duration_ns)
       longest = kind;

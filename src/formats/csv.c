@@ -80,7 +80,7 @@ void wpl_csv_write_run(WplSink *sink, const WplRun *run) {
   wpl_csv_count(&row, run->request.repeat);
   wpl_csv_count(&row, run->spread.q1_ns);
   wpl_csv_count(&row, run->spread.q3_ns);
-  for (WplSpanKind kind = WPL_SPAN_H2D; kind <= WPL_SPAN_D2H; kind++) {
+  for (int kind = WPL_SPAN_H2D; kind <= WPL_SPAN_D2H; kind++) {
     const WplSum *sum = &run->totals.kinds[kind];
     wpl_csv_count(&row, sum->count > 0 ? sum->duration_ns : WPL_UNKNOWN);
   }

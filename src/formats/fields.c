@@ -151,7 +151,8 @@ static bool refuse(const WplJson *json, const WplField *field, GError **error) {
   static const char *const wanted[] = {[WPL_FIELD_COUNT] = "a number from 0 up",
                                        [WPL_FIELD_REAL] = "a number",
                                        [WPL_FIELD_BOOL] = "true or false",
-                                       [WPL_FIELD_STRING] = "a string"};
+                                       [WPL_FIELD_STRING] = "a string",
+                                       [WPL_FIELD_CHOICE] = "a name"};
   g_autofree char *choices = field->names ? wpl_names_join(field->names) : NULL;
   g_autofree char *start = g_strndup(json->text, 40);
   g_autofree char *found = wpl_printable(start);

@@ -16,7 +16,7 @@ char *wpl_history_folder(void) {
 int64_t wpl_history_next_stamp(void) {
   static GMutex lock;
   static int64_t last;
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
   const int64_t now = g_get_real_time();
   last = MAX(now, last + 1);
   return last;

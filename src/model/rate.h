@@ -14,11 +14,11 @@ typedef struct {
   /* NaN if the size is unknown, the time is too near the timer's floor, or the figure would be
    * more than the hardware can do. */
   double bytes_per_s;
-  WplLimit limit;
   double peak_bytes_per_s;
-  bool both_ways;       /* the peak is for a kernel's own mix of reads and writes over the link */
   double share_of_peak; /* at most 1; NaN without a peak to hold the rate against */
-  bool cached;          /* the data fits the GPU's cache, so the memory's peak does not apply */
+  WplLimit limit;
+  bool both_ways; /* the peak is for a kernel's own mix of reads and writes over the link */
+  bool cached;    /* the data fits the GPU's cache, so the memory's peak does not apply */
 } WplRate;
 
 /* Whether much of a device span's time may be the timer's own. */

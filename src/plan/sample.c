@@ -7,10 +7,19 @@
 
 #define DEFAULT_SEED 1
 
+/* The launch shape is part of the tuning: docs/performance.md has the other sizes tried. */
+#define TUNED_BLOCK 1024
+
 const char *const wpl_element_names[] = {"char", "int", "float", NULL};
 
 size_t wpl_element_bytes(WplElement element) {
   return element == WPL_ELEMENT_CHAR ? 1 : 4;
+}
+
+int64_t wpl_sample_default_block(const WplSample *sample, WplVariant variant) {
+  if (variant == WPL_VARIANT_TUNED && sample->has_tuned_kernel)
+    return TUNED_BLOCK;
+  return sample->default_block > 0 ? sample->default_block : WPL_UNKNOWN;
 }
 
 bool wpl_sample_complete_request(const WplSample *sample, WplRequest *request, GError **error) {
@@ -32,8 +41,8 @@ bool wpl_sample_complete_request(const WplSample *sample, WplRequest *request, G
     request->mode = sample->default_mode;
   if (request->size == WPL_UNKNOWN)
     request->size = sample->default_size;
-  if (request->block == WPL_UNKNOWN && sample->default_block > 0)
-    request->block = sample->default_block;
+  if (request->block == WPL_UNKNOWN)
+    request->block = wpl_sample_default_block(sample, request->variant);
   if (request->variant == WPL_VARIANT_UNKNOWN && sample->has_tuned_kernel)
     request->variant = WPL_VARIANT_SIMPLE;
   if (request->seed == WPL_UNKNOWN && sample->is_seeded)

@@ -49,6 +49,9 @@ typedef struct {
 
 size_t wpl_element_bytes(WplElement element);
 
+/* Threads per block when nobody says, or WPL_UNKNOWN if the sample takes no block size. */
+int64_t wpl_sample_default_block(const WplSample *sample, WplVariant variant);
+
 /* Fills in what the request leaves open, and refuses options that the sample does not have. */
 bool wpl_sample_complete_request(const WplSample *sample, WplRequest *request, GError **error);
 
