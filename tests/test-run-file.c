@@ -95,6 +95,7 @@ static void test_stored_forms(void) {
       "iconv -f UTF-8 -t UTF-16 | gzip",
       "sed 's/\"kind\":/\"new\":{\"spans\":[[1],{\"kind\":2}]},\"kind\":/'",
       "sed -E 's/(\"duration_ns\":[0-9]+)/\\1.0/'",
+      "sed 's/\"h2d\"/\" H2D. \"/; s/\"host\"/\"ｈｏｓｔ\"/'",
   };
   g_autoptr(GRand) rand = g_rand_new_with_seed(1);
   g_autoptr(GPtrArray) runs =

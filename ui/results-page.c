@@ -32,7 +32,7 @@ static GtkWidget *result_new(const WplRun *run, guint position) {
 
 static GtkWidget *row_title_new(const WplRun *run) {
   GtkWidget *box = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "valign",
-                                GTK_ALIGN_CENTER, "height-request", 44, NULL);
+                                GTK_ALIGN_CENTER, NULL);
   g_autofree char *title = wpl_run_title(run);
   gtk_box_append(GTK_BOX(box), wpl_line_new(title, "heading"));
   gtk_box_append(GTK_BOX(box),

@@ -32,7 +32,7 @@ static char *cell_text(void *data, size_t row, size_t column, bool *is_wrong) {
   case WPL_STEP_COLUMN_LANE:
     return g_strdup(wpl_kind_title(run, span->kind));
   case WPL_STEP_COLUMN_START:
-    return g_strdup(wpl_span_start(span).text);
+    return g_strdup(wpl_span_start(run, span).text);
   case WPL_STEP_COLUMN_DURATION:
     return g_strdup(wpl_span_time(run, span).text);
   case WPL_STEP_COLUMN_BYTES:

@@ -16,6 +16,10 @@ static void update_actions(WplWindow *self) {
   const GtkWidget *page = gtk_stack_get_visible_child(self->pages);
   const bool has_timeline = page == GTK_WIDGET(self->run_page);
   gtk_widget_action_set_enabled(widget, "win.cancel", self->activity != NULL);
+  const bool is_busy = gtk_revealer_get_reveal_child(self->progress_notice);
+  gtk_widget_action_set_enabled(widget, "win.run", !is_busy);
+  gtk_widget_action_set_enabled(widget, "win.run-all", !is_busy);
+  gtk_widget_action_set_enabled(widget, "win.compare-modes", !is_busy);
   gtk_widget_action_set_enabled(widget, "win.save", self->shown->len > 0);
   gtk_widget_action_set_enabled(widget, "win.export-data", self->shown->len > 0);
   gtk_widget_action_set_enabled(widget, "win.export-picture", has_timeline);
@@ -109,6 +113,7 @@ static gboolean reveal_progress(void *data) {
   self->progress_delay = 0;
   gtk_revealer_set_reveal_child(self->progress_notice, TRUE);
   gtk_stack_set_visible_child_name(self->run_buttons, "busy");
+  update_actions(self);
   return G_SOURCE_REMOVE;
 }
 
@@ -159,6 +164,7 @@ static gboolean wpl_window_close_request(GtkWindow *window) {
   g_cancellable_cancel(self->lifetime);
   wpl_window_end_activity(self);
   gtk_widget_set_visible(GTK_WIDGET(self), FALSE);
+  gdk_display_flush(gtk_widget_get_display(GTK_WIDGET(self)));
   wpl_client_stop(self->client, 0);
   return GTK_WINDOW_CLASS(wpl_window_parent_class)->close_request(window);
 }

@@ -2,6 +2,7 @@
 
 #include "cli/options.h"
 #include "cli/terminal.h"
+#include "client/connection.h"
 #include "config.h"
 #include "model/units.h"
 #include "samples/samples.h"
@@ -159,5 +160,6 @@ int wpl_cli_main(int argc, char **argv, WplWindowFunc show_window) {
   }
   if (error)
     wpl_complain(error->message);
+  wpl_connections_wait_for_dying();
   return (int)status;
 }

@@ -13,6 +13,7 @@
 
 /* A killed process is gone in about 100 ms, unless it has gigabytes to unpin. */
 #define EXIT_WAIT_NS (500 * WPL_NS_PER_MS)
+#define LAST_WAIT_NS (20 * WPL_NS_PER_S)
 
 struct WplConnection {
   GPid pid; /* 0 once it has been reaped */
@@ -65,9 +66,18 @@ static bool reap_within(WplConnection *connection, int64_t wait_ns) {
   return true;
 }
 
+static gint n_dying;
+
 static void *reap_later(void *pid) {
   waitpid(GPOINTER_TO_INT(pid), NULL, 0);
+  g_atomic_int_add(&n_dying, -1);
   return NULL;
+}
+
+void wpl_connections_wait_for_dying(void) {
+  const int64_t deadline_ns = wpl_now_ns() + LAST_WAIT_NS;
+  while (g_atomic_int_get(&n_dying) > 0 && wpl_now_ns() < deadline_ns)
+    g_usleep(1000);
 }
 
 void wpl_connection_close(WplConnection *connection, int64_t grace_ns) {
@@ -75,8 +85,10 @@ void wpl_connection_close(WplConnection *connection, int64_t grace_ns) {
   close(connection->to_fd);
   if (!reap_within(connection, grace_ns)) {
     kill(connection->pid, SIGKILL);
-    if (!reap_within(connection, EXIT_WAIT_NS))
+    if (!reap_within(connection, EXIT_WAIT_NS)) {
+      g_atomic_int_add(&n_dying, 1);
       g_thread_unref(g_thread_new("reaper", reap_later, GINT_TO_POINTER(connection->pid)));
+    }
   }
   close(connection->from_fd);
   g_string_free(connection->received, TRUE);

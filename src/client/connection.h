@@ -18,6 +18,10 @@ WplConnection *wpl_connection_open(const char *command, WplPatience patience, GE
 /* Asks the worker to leave, and kills it if it has not within `grace_ns`. */
 void wpl_connection_close(WplConnection *connection, int64_t grace_ns);
 
+/* A killed worker may take seconds to unpin its memory. Call this before exiting, so that none
+ * outlives the program. */
+void wpl_connections_wait_for_dying(void);
+
 /* Whether the worker has gone since its last answer. */
 bool wpl_connection_is_lost(const WplConnection *connection);
 

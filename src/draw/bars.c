@@ -89,7 +89,12 @@ static GStrv wordings_of(const WplRun *run, const WplRowBox *row, const WplItem 
     return g_strv_builder_end(wordings);
   }
 
-  g_autofree char *name = wpl_span_name(run, span);
+  /* A stream's lane does not say which way a copy goes, and colour must not be the only cue. */
+  static const char *const directions[WPL_N_SPAN_KINDS] = {
+      [WPL_SPAN_H2D] = "in: ", [WPL_SPAN_D2D] = "copy: ", [WPL_SPAN_D2H] = "out: "};
+  g_autofree char *own_name = wpl_span_name(run, span);
+  g_autofree char *name = g_strconcat(
+      row->lane->is_stream && directions[span->kind] ? directions[span->kind] : "", own_name, NULL);
   g_autofree char *timed = g_strdup_printf("%s · %s", name, wpl_span_time(run, span).text);
   const WplText rate = wpl_span_rate(run, span);
   g_autofree char *full = span->waiting ? g_strconcat("waiting in ", timed, NULL)

@@ -13,6 +13,15 @@ static double bottom_of_lanes(const WplLayout *layout) {
   return layout->plot.y + MIN(layout->plot.height, layout->content_height);
 }
 
+/* Where the length of the measured range is written over the axis; far off if there is none. */
+static double range_label_x(const WplLayout *layout) {
+  const WplTimeline *timeline = layout->timeline;
+  const double left = MAX(wpl_layout_x(layout, timeline->range_from_ns), layout->plot.x);
+  const double right =
+      MIN(wpl_layout_x(layout, timeline->range_to_ns), layout->plot.x + layout->plot.width);
+  return timeline->has_range && left <= right ? (left + right) / 2 : INFINITY;
+}
+
 static void paint_axis(WplPainter *painter, const WplLayout *layout) {
   const WplView *view = &layout->view;
   const WplTicks ticks = wpl_view_ticks(view, layout->plot.width, 0.5 * painter->em);
@@ -24,7 +33,8 @@ static void paint_axis(WplPainter *painter, const WplLayout *layout) {
     wpl_painter_fill_rect(
         painter, (WplRect){x, layout->plot.y - 3, 1, bottom_of_lanes(layout) - layout->plot.y + 3},
         painter->palette.grid);
-    if (x + width / 2 <= layout->frame.width)
+    if (x + width / 2 <= layout->frame.width &&
+        fabs(x - range_label_x(layout)) > width / 2 + 2.8 * painter->em)
       wpl_painter_show_text(painter, painter->palette.dim_text, x - width / 2, layout->plot.y / 2);
   }
 }
@@ -173,7 +183,7 @@ static void paint_range(WplPainter *painter, const WplLayout *layout) {
   const double em = painter->em;
   const double width =
       wpl_painter_set_text(painter, WPL_FACE_LABEL, length.text, INFINITY) + 1.4 * em;
-  const double x = MIN((left + right - width) / 2, layout->frame.width - width);
+  const double x = MIN(range_label_x(layout) - width / 2, layout->frame.width - width);
   wpl_painter_round_rect(painter, (WplRect){x, plot->y / 2 - 0.75 * em, width, 1.5 * em}, em);
   wpl_set_color(painter->cr, painter->palette.accent);
   cairo_fill(painter->cr);

@@ -80,7 +80,7 @@ static void add_origin(GArray *facts, const WplRun *run, size_t index) {
 GArray *wpl_span_facts(const WplRun *run, size_t index) {
   const WplSpan *span = &run->spans.items[index];
   GArray *facts = facts_new();
-  add(facts, "Start", "%s", wpl_span_start(span).text);
+  add(facts, "Start", "%s", wpl_span_start(run, span).text);
   add(facts, "Duration", "%s%s", wpl_span_time(run, span).text,
       wpl_span_near_timer_floor(run, span) ? ", near the timer’s floor" : "");
   add_spread(facts, wpl_spans_spread(&run->spans, span));

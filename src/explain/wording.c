@@ -202,9 +202,10 @@ WplText wpl_lane_title(const WplRun *run, const WplLane *lane) {
                          wpl_format_count(lane->stream).text);
 }
 
-WplText wpl_span_start(const WplSpan *span) {
-  return wpl_format_instant(
-      span->start_ns, wpl_step_to_resolve(MIN(span->duration_ns, span->start_ns)), span->start_ns);
+WplText wpl_span_start(const WplRun *run, const WplSpan *span) {
+  const int64_t spacing_ns = run->totals.end_ns / (int64_t)run->spans.count;
+  return wpl_format_instant(span->start_ns, wpl_step_to_resolve(MIN(spacing_ns, span->start_ns)),
+                            span->start_ns);
 }
 
 WplText wpl_span_time(const WplRun *run, const WplSpan *span) {

@@ -44,8 +44,8 @@ char *wpl_run_overhead(const WplRun *run);
 const char *wpl_kind_title(const WplRun *run, WplSpanKind kind);
 WplText wpl_lane_title(const WplRun *run, const WplLane *lane);
 
-/* With as many digits as a span of its length calls for. */
-WplText wpl_span_start(const WplSpan *span);
+/* With enough digits to tell the run's spans apart. */
+WplText wpl_span_start(const WplRun *run, const WplSpan *span);
 
 /* With "≈" before it when it is near the timer's floor. */
 WplText wpl_span_time(const WplRun *run, const WplSpan *span);

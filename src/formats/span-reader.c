@@ -130,6 +130,12 @@ static uint32_t intern(WplSpanReader *reader, const WplJsonToken *token) {
   return recent->id;
 }
 
+/* "H2D" or "kernel " from another tool is a known kind, and must not pass for other work. */
+G_GNUC_NO_INLINE static int find_kind_loosely(const char *name) {
+  g_autofree char *plain = g_utf8_normalize(name, -1, G_NORMALIZE_NFKC);
+  return wpl_names_find(wpl_span_kind_names, g_strstrip(g_strdelimit(plain, ".", ' ')));
+}
+
 static void read_kind(WplSpanReader *reader, const WplJsonToken *token) {
   reader->has_kind = true;
   for (size_t kind = 0; kind < WPL_N_SPAN_KINDS; kind++) {
@@ -138,8 +144,10 @@ static void read_kind(WplSpanReader *reader, const WplJsonToken *token) {
       return;
     }
   }
-  reader->span.kind = WPL_SPAN_OTHER;
-  reader->detail.kind_name = intern(reader, token);
+  const uint32_t name = intern(reader, token);
+  const int kind = find_kind_loosely(wpl_spans_name(reader->spans, name));
+  reader->span.kind = kind == WPL_UNKNOWN ? WPL_SPAN_OTHER : (WplSpanKind)kind;
+  reader->detail.kind_name = kind == WPL_UNKNOWN ? name : 0;
   reader->has_detail = true;
 }
 
