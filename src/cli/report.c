@@ -49,12 +49,9 @@ static void write_steps(WplSink *out, const WplRun *run) {
   wpl_sink_puts(out, "\n");
   for (size_t i = 0; i < run->spans.count; i++)
     write_step(out, run, &run->spans.items[i]);
-  if (run->hold_ns > 0)
-    wpl_sink_printf(out,
-                    "  The device was held for the first %s, while the host queued the work.\n",
-                    wpl_format_time(run->hold_ns).text);
-  if (*footnote)
-    wpl_sink_printf(out, "  %s\n", footnote);
+  g_auto(GStrv) sentences = g_regex_split_simple("(?<=\\.) ", footnote, 0, 0);
+  for (GStrv sentence = sentences; *sentence; sentence++)
+    wpl_sink_printf(out, "  %s\n", *sentence);
 }
 
 static void write_totals(WplSink *out, const WplRun *run) {

@@ -133,7 +133,10 @@ char *wpl_run_footnote(const WplRun *run) {
                            wpl_format_count(run->spread.count).text);
   if (run->total_ns > 0 && run->totals.end_ns - run->total_ns > run->total_ns / 10 &&
       !wpl_run_is_cpu(run))
-    g_string_append(text, "Timing each step makes it longer than the end-to-end time. ");
+    g_string_append(text, "Timing each step stretches it. ");
+  if (run->hold_ns > 0)
+    g_string_append_printf(text, "Held for %s while the host queued the work. ",
+                           wpl_format_time(run->hold_ns).text);
   if (has_step_near_floor(run))
     g_string_append_printf(text, "≈ is near the timer’s floor of %s.",
                            wpl_format_time(run->timer_floor_ns).text);
