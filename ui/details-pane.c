@@ -6,10 +6,12 @@
 typedef struct {
   GtkGrid *grid;
   int n_rows;
+  bool wraps; /* a tooltip is sized before its width is known, so it must not */
 } Table;
 
-static Table table_new(void) {
-  return (Table){g_object_new(GTK_TYPE_GRID, "column-spacing", 12, "row-spacing", 2, NULL), 0};
+static Table table_new(bool wraps) {
+  return (Table){g_object_new(GTK_TYPE_GRID, "column-spacing", 12, "row-spacing", 2, NULL), 0,
+                 wraps};
 }
 
 static void add_heading(Table *table, const char *text) {
@@ -24,9 +26,9 @@ static void add_facts(Table *table, GArray *facts) {
   for (size_t i = 0; i < facts->len; i++, table->n_rows++) {
     const WplFact *fact = &g_array_index(facts, WplFact, i);
     GtkWidget *name = wpl_label_new(fact->name, "dim-label");
-    GtkWidget *value = wpl_paragraph_new(fact->value, NULL);
+    GtkWidget *value = (table->wraps ? wpl_paragraph_new : wpl_line_new)(fact->value, NULL);
     gtk_label_set_yalign(GTK_LABEL(name), 0);
-    g_object_set(value, "hexpand", TRUE, "max-width-chars", 56, NULL);
+    g_object_set(value, "hexpand", TRUE, "max-width-chars", 72, NULL);
     gtk_grid_attach(table->grid, name, 0, table->n_rows, 1, 1);
     gtk_grid_attach(table->grid, value, 1, table->n_rows, 1, 1);
   }
@@ -60,7 +62,7 @@ static void add_range(Table *table, const WplTimeline *timeline) {
 
 GtkWidget *wpl_details_pane_new(const WplTimeline *timeline, size_t focus) {
   const WplTrack *track = &timeline->tracks[focus];
-  Table table = table_new();
+  Table table = table_new(true);
   if (timeline->has_range) {
     add_range(&table, timeline);
   } else if (timeline->selected.span != WPL_NO_SPAN) {
@@ -75,7 +77,7 @@ GtkWidget *wpl_details_pane_new(const WplTimeline *timeline, size_t focus) {
 }
 
 GtkWidget *wpl_span_tooltip_new(const WplRun *run, size_t span) {
-  Table table = table_new();
+  Table table = table_new(false);
   add_span(&table, run, span);
   return GTK_WIDGET(table.grid);
 }

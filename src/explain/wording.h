@@ -37,7 +37,7 @@ const char *wpl_run_shown_output(const WplRun *run);
 /* A device's make-up in one line. */
 char *wpl_device_describe(const WplDevice *device);
 
-/* "Context 276 ms · allocation 7.1 ms · …"; empty if nothing is known. */
+/* "context 276 ms · allocation 7.1 ms · …"; empty if nothing is known. */
 char *wpl_run_overhead(const WplRun *run);
 
 /* "To the device". On a CPU, copies are called memory copies. */
