@@ -102,7 +102,12 @@ static GStrv wordings_of(const WplRun *run, const WplRowBox *row, const WplItem 
                                         : NULL;
   if (full)
     g_strv_builder_add(wordings, full);
-  g_strv_builder_add_many(wordings, timed, name, NULL);
+  if (span->waiting)
+    g_strv_builder_add_many(wordings,
+                            wpl_text_printf("waiting · %s", wpl_span_time(run, span).text).text,
+                            "waiting", NULL);
+  else
+    g_strv_builder_add_many(wordings, timed, name, NULL);
   return g_strv_builder_end(wordings);
 }
 
