@@ -167,25 +167,27 @@ static double paint_label(WplPainter *painter, const WplRun *run, const WplRowBo
   g_auto(GStrv) wordings = wordings_of(run, row, item);
   for (GStrv wording = wordings; *wording; wording++) {
     const bool is_last = !wording[1];
-    if (wpl_painter_set_text(painter, WPL_FACE_LABEL, *wording, INFINITY) > inside &&
-        paint_two_lines(painter, *wording, color,
+    const double width = wpl_painter_set_text(painter, WPL_FACE_LABEL, *wording, INFINITY);
+    if (width <= inside) {
+      wpl_painter_show_text(painter, color, room.left + PADDING * em, y);
+      break;
+    }
+    if (paint_two_lines(painter, *wording, color,
                         (WplRect){room.left + PADDING * em, row->y, inside, row->height}))
       break;
-    const double width = wpl_painter_set_text(painter, WPL_FACE_LABEL, *wording, INFINITY);
-    if (width > inside && width <= after) {
+    wpl_painter_set_text(painter, WPL_FACE_LABEL, *wording, INFINITY); /* that set other text */
+    if (width <= after) {
       paint_callout(painter, room.right, 1, y, width);
       return room.right + POINTER_WIDTH * em + width;
     }
-    if (width > inside && width <= before) {
+    if (width <= before) {
       paint_callout(painter, room.left, -1, y, width);
       break;
     }
-    if (width > inside && is_last && inside > 2.5 * em)
+    if (is_last && inside > 2.5 * em) {
       wpl_painter_set_text(painter, WPL_FACE_LABEL, *wording, inside);
-    else if (width > inside)
-      continue;
-    wpl_painter_show_text(painter, color, room.left + PADDING * em, y);
-    break;
+      wpl_painter_show_text(painter, color, room.left + PADDING * em, y);
+    }
   }
   return room.right;
 }
