@@ -47,8 +47,8 @@ static void draw(cairo_t *cr, const WplTimeline *timeline, Times *times, size_t 
   size_t n_hits = 0;
   start_ns = wpl_now_ns();
   for (int i = 0; i < N_HOVERS; i++)
-    n_hits += wpl_layout_hit(layout, 200 + i * 1.7, layout->plot.y + 30 + i % 4 * 5.4 * EM,
-                             &track) != NULL;
+    n_hits += wpl_layout_hit(layout, 200 + i * 1.7,
+                             g_array_index(layout->rows, WplRowBox, i % 4).y + 1, &track) != NULL;
   times->hovers_ns[round] = (wpl_now_ns() - start_ns) / N_HOVERS;
   g_assert_cmpuint(n_hits, >, 0);
 }

@@ -10,7 +10,7 @@
 #define HEADING_HEIGHT 2.3
 #define MIN_ROW_HEIGHT 1.7
 #define EASY_ROW_HEIGHT 2.9
-#define MAX_ROW_HEIGHT 5.4
+#define MAX_ROW_HEIGHT 9.0
 #define MARGIN 1.2
 
 /* In pixels. */

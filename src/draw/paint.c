@@ -245,9 +245,9 @@ static void paint_overflow_sign(WplPainter *painter, const WplLayout *layout) {
   if (layout->tracks[layout->timeline->n_tracks - 1].bottom < plot->y + plot->height + em / 2)
     return;
   const double width =
-      wpl_painter_set_text(painter, WPL_FACE_SMALL, "More lanes below ↓", INFINITY) + 1.4 * em;
-  const WplRect pill = {plot->x + plot->width - width, plot->y + plot->height - 1.5 * em, width,
-                        1.5 * em};
+      wpl_painter_set_text(painter, WPL_FACE_SMALL, "More lanes ↓", INFINITY) + 1.4 * em;
+  /* In the corner beside the axis, where it covers no bar. */
+  const WplRect pill = {0.5 * em, plot->y / 2 - 0.75 * em, width, 1.5 * em};
   wpl_painter_round_rect(painter, pill, em);
   wpl_set_color(painter->cr, painter->palette.dim_text);
   cairo_fill(painter->cr);
