@@ -1,14 +1,18 @@
-/* A plan with the stream, pointers and kernels that it needs, ready to be issued step by step. */
+/* A plan with the streams, threads, pointers and kernels that it needs, ready to be issued. */
 #pragma once
 
 #include "gpu/cuda-error.h"
-#include "plan/plan.h"
+#include "plan/repetition.h"
+#include "plan/team.h"
 
 typedef struct {
   const WplPlan *plan;
-  cudaStream_t stream;
+  const WplDevice *device;
+  cudaStream_t streams[WPL_MAX_PLAN_STREAMS]; /* NULL is the default stream */
+  WplTeam *team;
   void *const *buffers;
-  void *on_device[WPL_MAX_BUFFERS]; /* as CUDA is given them; differs for mapped memory */
+  void *on_device[WPL_MAX_BUFFERS]; /* as kernels are given them; differs for the host's memory */
+  bool is_pinned[WPL_MAX_BUFFERS];  /* by a step of the plan */
   const void **kernels;             /* by step */
 } WplBoundPlan;
 
@@ -17,8 +21,19 @@ bool wpl_bound_plan_init(WplBoundPlan *bound, const WplPlan *plan, void *const *
                          const WplDevice *device, GError **error);
 bool wpl_bound_plan_clear(WplBoundPlan *bound, GError **error);
 
-/* Makes the one call that a step consists of. */
-bool wpl_bound_plan_issue(const WplBoundPlan *bound, size_t step, GError **error);
+/* So that no launch has to. */
+bool wpl_bound_plan_load_kernels(const WplBoundPlan *bound, GError **error);
 
-/* The name of that call. */
-const char *wpl_step_call_name(const WplStep *step);
+/* Issues one step, and whatever instruments go around it. It is called on the step's thread. */
+typedef bool (*WplIssueFunc)(void *data, size_t step, GError **error);
+
+/* One pass, with each step on its thread. With no `issue`, each is just its call. */
+bool wpl_bound_plan_run(WplBoundPlan *bound, WplIssueFunc issue, void *data, GError **error);
+
+/* Makes a step's call, and notes in `time` what it was and when, by the host's clock. */
+bool wpl_bound_plan_issue_timed(WplBoundPlan *bound, size_t step, WplStepTime *time,
+                                GError **error);
+
+static inline cudaStream_t wpl_bound_plan_stream(const WplBoundPlan *bound, size_t step) {
+  return bound->streams[wpl_plan_step(bound->plan, step)->issue.stream];
+}

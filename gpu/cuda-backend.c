@@ -1,12 +1,16 @@
 #include "gpu/cuda-backend.h"
 
 #include "gpu/event-timer.h"
+#include "gpu/hardware-timer.h"
+#include "gpu/monitor.h"
 
 typedef struct {
   WplBackend parent;
   bool shares_host_memory;
   bool has_context;
   WplGate gate;
+  WplPrimer primer;
+  WplTiming timing;
   WplBoundPlan bound;
   WplEventTimer timer;
 } CudaBackend;
@@ -20,8 +24,7 @@ static bool cuda_open(WplBackend *backend, int64_t *context_ns, GError **error) 
     return true;
 
   /* Before CUDA 12, choosing a device did not make its context; freeing nothing always does. */
-  if (!WPL_CUDA(error, cudaFree, NULL) ||
-      (backend->can_map_host_memory && !wpl_gate_init(&self->gate, &backend->device, error)))
+  if (!WPL_CUDA(error, cudaFree, NULL))
     return false;
   self->has_context = true;
   *context_ns = wpl_now_ns() - start_ns;
@@ -39,21 +42,31 @@ static bool cuda_free_memory(WplBackend *backend, int64_t *free_bytes, GError **
 
 static bool cuda_allocate(WplBackend *backend, WplMemory memory, size_t size_bytes, void **block,
                           GError **error) {
-  if (memory == WPL_MEMORY_PAGEABLE)
+  if (memory == WPL_MEMORY_PAGEABLE || memory == WPL_MEMORY_REGISTERED)
     return wpl_allocate_pageable(size_bytes, block, error);
   if (memory == WPL_MEMORY_DEVICE)
     return WPL_CUDA(error, cudaMalloc, block, size_bytes);
   return WPL_CUDA(error, cudaHostAlloc, block, size_bytes,
-                  memory == WPL_MEMORY_MAPPED ? cudaHostAllocMapped : cudaHostAllocDefault);
+                  (backend->can_map_host_memory ? cudaHostAllocMapped : 0) |
+                      (memory == WPL_MEMORY_WRITE_COMBINED ? cudaHostAllocWriteCombined : 0));
 }
 
 static bool cuda_release(WplBackend *backend, WplMemory memory, void *block, GError **error) {
   if (memory == WPL_MEMORY_DEVICE)
     return WPL_CUDA(error, cudaFree, block);
-  if (memory != WPL_MEMORY_PAGEABLE)
+  if (memory != WPL_MEMORY_PAGEABLE && memory != WPL_MEMORY_REGISTERED)
     return WPL_CUDA(error, cudaFreeHost, block);
   free(block);
   return true;
+}
+
+static bool cuda_pin(WplBackend *backend, void *block, size_t size_bytes, GError **error) {
+  return WPL_CUDA(error, cudaHostRegister, block, size_bytes,
+                  backend->can_map_host_memory ? cudaHostRegisterMapped : 0);
+}
+
+static bool cuda_unpin(WplBackend *backend, void *block, GError **error) {
+  return WPL_CUDA(error, cudaHostUnregister, block);
 }
 
 static bool cuda_set_bytes(WplBackend *backend, void *to, uint8_t value, size_t size_bytes,
@@ -69,11 +82,20 @@ static bool cuda_read_bytes(WplBackend *backend, void *to, const void *from, siz
 }
 
 static bool cuda_load(WplBackend *backend, const WplPlan *plan, void *const *buffers,
-                      int64_t *floor_ns, GError **error) {
+                      WplTiming timing, GError **error) {
   CudaBackend *self = (CudaBackend *)backend;
-  return wpl_bound_plan_init(&self->bound, plan, buffers, &backend->device, error) &&
-         wpl_event_timer_init(&self->timer, &self->bound, &self->gate, error) &&
-         wpl_event_timer_floor(&self->timer, floor_ns, error);
+  const bool is_gated = backend->can_map_host_memory && !timing.cold &&
+                        timing.timer != WPL_TIMER_HARDWARE && wpl_plan_can_be_gated(plan);
+  self->timing = timing;
+  if ((timing.timer > WPL_TIMER_EVENTS && !wpl_cupti_load(error)) ||
+      !wpl_bound_plan_init(&self->bound, plan, buffers, &backend->device, error) ||
+      (!timing.cold && !wpl_bound_plan_load_kernels(&self->bound, error)))
+    return false;
+  if (is_gated && ((!self->gate.flags && !wpl_gate_init(&self->gate, &backend->device, error)) ||
+                   !wpl_primer_prepare(&self->primer, &backend->device, error)))
+    return false;
+  wpl_event_timer_init(&self->timer, &self->bound, is_gated ? &self->gate : NULL, &self->primer);
+  return true;
 }
 
 static bool cuda_unload(WplBackend *backend, GError **error) {
@@ -83,22 +105,37 @@ static bool cuda_unload(WplBackend *backend, GError **error) {
 }
 
 static bool cuda_time_total(WplBackend *backend, int64_t *total_ns, GError **error) {
-  const WplBoundPlan *bound = &((CudaBackend *)backend)->bound;
   const int64_t start_ns = wpl_now_ns();
-  for (size_t i = 0; i < bound->plan->steps->len; i++)
-    if (!wpl_bound_plan_issue(bound, i, error))
-      return false;
+  const bool ok = wpl_bound_plan_run(&((CudaBackend *)backend)->bound, NULL, NULL, error);
   *total_ns = wpl_now_ns() - start_ns;
-  return true;
+  return ok;
 }
 
 static bool cuda_time_steps(WplBackend *backend, WplRepetition *repetition, GError **error) {
-  return wpl_event_timer_run(&((CudaBackend *)backend)->timer, repetition, error);
+  CudaBackend *self = (CudaBackend *)backend;
+  bool is_kept = false;
+  if (self->timing.timer == WPL_TIMER_HARDWARE)
+    return wpl_hardware_timer_run(&self->bound, repetition, error);
+  while (!is_kept)
+    if (!(self->timing.timer == WPL_TIMER_BOTH ? wpl_both_timers_try : wpl_event_timer_try)(
+            &self->timer, repetition, &is_kept, error))
+      return false;
+  return true;
+}
+
+static bool cuda_review(WplBackend *backend, WplRun *run, GError **error) {
+  CudaBackend *self = (CudaBackend *)backend;
+  wpl_monitor_warn(&backend->device, run);
+  run->timer = g_strdup(wpl_knobs[WPL_KNOB_TIMER].names[MAX(self->timing.timer, WPL_TIMER_EVENTS)]);
+  return self->timing.timer == WPL_TIMER_HARDWARE ||
+         wpl_event_timer_floor(&self->timer, &run->timer_floor_ns, error);
 }
 
 static void cuda_destroy(WplBackend *backend) {
   g_autoptr(GError) error = NULL;
-  if (!wpl_gate_clear(&((CudaBackend *)backend)->gate, &error))
+  CudaBackend *self = (CudaBackend *)backend;
+  const bool ok = wpl_gate_clear(&self->gate, &error);
+  if (!wpl_primer_clear(&self->primer, ok ? &error : NULL) || !ok)
     g_debug("%s", error->message); /* expected once a fault has killed the context */
   wpl_device_clear(&backend->device);
   g_free(backend);
@@ -106,17 +143,20 @@ static void cuda_destroy(WplBackend *backend) {
 
 WplBackend *wpl_cuda_backend_new(bool shares_host_memory) {
   static const WplBackendClass class = {
-      .timer = "events",
+
       .open = cuda_open,
       .free_memory = cuda_free_memory,
       .allocate = cuda_allocate,
       .release = cuda_release,
+      .pin = cuda_pin,
+      .unpin = cuda_unpin,
       .set_bytes = cuda_set_bytes,
       .read_bytes = cuda_read_bytes,
       .load = cuda_load,
       .unload = cuda_unload,
       .time_total = cuda_time_total,
       .time_steps = cuda_time_steps,
+      .review = cuda_review,
       .destroy = cuda_destroy,
   };
   CudaBackend *self = g_new0(CudaBackend, 1);

@@ -32,6 +32,13 @@ static __global__ void gate(WplGateFlags *flags, uint64_t timeout_ns) {
   }
 }
 
+static __global__ void primer() {
+}
+
+const void *wpl_device_code_primer(void) {
+  return (const void *)primer;
+}
+
 const void *wpl_device_code_gate(void) {
   return (const void *)gate;
 }

@@ -19,6 +19,9 @@ typedef struct {
 /* Takes (WplGateFlags *flags, uint64_t timeout_ns), and spins until it is opened or times out. */
 const void *wpl_device_code_gate(void);
 
+/* Takes nothing and does nothing. */
+const void *wpl_device_code_primer(void);
+
 /* The architectures in this build, in words. */
 extern const char wpl_device_code_contents[];
 

@@ -5,33 +5,73 @@
 #define FLOOR_READINGS 5
 #define GATE_TRIES 2
 
-/* The host's times between which something happened on the device. */
+/* What is left of a reading, at least, once the events' own time is taken off. */
+#define LEAST_PART 8
+
+/* Behind the gate, each end of a step has two events. What those read with nothing between them
+ * is what an event costs at that moment, which is several times as much when the link is busy. */
+typedef enum {
+  EVENT_START,
+  EVENT_END,
+  EVENT_BEFORE_START,
+  EVENT_AFTER_END,
+  EVENTS_IN_A_GATED_STEP,
+} StepEvent;
+
+/* These come before the steps' events. */
+enum {
+  EVENT_ANCHOR,
+  EVENT_RELEASE,
+  N_OWN_EVENTS,
+};
+
 typedef struct {
-  int64_t earliest_ns;
-  int64_t latest_ns;
-} Window;
+  WplEventTimer *timer;
+  WplRepetition *repetition;
+  bool has_begun[WPL_MAX_PLAN_STREAMS];
+  cudaEvent_t last_beginning;
+} Pass;
 
 static size_t n_steps(const WplEventTimer *timer) {
   return timer->bound->plan->steps->len;
 }
 
-static cudaEvent_t anchor(const WplEventTimer *timer) {
-  return timer->events[2 * n_steps(timer)];
+static const WplStep *step_at(const WplEventTimer *timer, size_t index) {
+  return wpl_plan_step(timer->bound->plan, index);
 }
 
-static bool is_on_device(const WplEventTimer *timer, size_t index) {
-  const WplStepKind kind = wpl_plan_step(timer->bound->plan, index)->kind;
-  return kind == WPL_STEP_COPY || kind == WPL_STEP_LAUNCH;
+static size_t events_in_a_step(const WplEventTimer *timer) {
+  return timer->gate ? EVENTS_IN_A_GATED_STEP : EVENT_END + 1;
 }
 
-bool wpl_event_timer_init(WplEventTimer *timer, const WplBoundPlan *bound, const WplGate *gate,
-                          GError **error) {
-  const size_t n_events = 2 * (size_t)bound->plan->steps->len + 1;
-  *timer = (WplEventTimer){.bound = bound,
-                           .gate = gate,
-                           .gate_tries =
-                               gate->flags && wpl_plan_can_be_gated(bound->plan) ? GATE_TRIES : 0,
-                           .events = g_new0(cudaEvent_t, n_events)};
+static cudaEvent_t event_of(const WplEventTimer *timer, size_t step, StepEvent which) {
+  return timer->events[N_OWN_EVENTS + step * events_in_a_step(timer) + which];
+}
+
+/* A stream starts out behind the gate, which is a kernel, or behind another stream. */
+static void find_engine_changes(WplEventTimer *timer) {
+  WplSpanKind engines[WPL_MAX_PLAN_STREAMS] = {WPL_SPAN_KERNEL};
+  for (size_t i = 0; i < n_steps(timer); i++) {
+    const WplSpanKind kind = wpl_plan_span_kind(timer->bound->plan, step_at(timer, i));
+    if (kind == WPL_SPAN_HOST)
+      continue;
+    WplSpanKind *engine = &engines[step_at(timer, i)->issue.stream];
+    timer->is_primed[i] = *engine != kind && kind != WPL_SPAN_D2D;
+    *engine = kind;
+  }
+}
+
+void wpl_event_timer_init(WplEventTimer *timer, WplBoundPlan *bound, const WplGate *gate,
+                          const WplPrimer *primer) {
+  *timer = (WplEventTimer){bound, gate, primer, gate ? GATE_TRIES : 0,
+                           .is_primed = g_new0(bool, bound->plan->steps->len)};
+  find_engine_changes(timer);
+}
+
+static bool create_events(WplEventTimer *timer, GError **error) {
+  const size_t n_events = N_OWN_EVENTS + n_steps(timer) * events_in_a_step(timer);
+  if (!timer->events)
+    timer->events = g_new0(cudaEvent_t, n_events);
   for (; timer->n_events < n_events; timer->n_events++)
     if (!WPL_CUDA(error, cudaEventCreate, &timer->events[timer->n_events]))
       return false;
@@ -43,12 +83,18 @@ bool wpl_event_timer_clear(WplEventTimer *timer, GError **error) {
   for (size_t i = 0; i < timer->n_events; i++)
     ok &= WPL_CUDA(ok ? error : NULL, cudaEventDestroy, timer->events[i]);
   g_free(timer->events);
+  g_free(timer->is_primed);
   *timer = (WplEventTimer){0};
   return ok;
 }
 
-static bool record(const WplEventTimer *timer, cudaEvent_t event, GError **error) {
-  return WPL_CUDA(error, cudaEventRecord, event, timer->bound->stream);
+static bool record_own(const WplEventTimer *timer, size_t which, GError **error) {
+  return WPL_CUDA(error, cudaEventRecord, timer->events[which], timer->bound->streams[0]);
+}
+
+static bool record(const WplEventTimer *timer, size_t step, StepEvent which, GError **error) {
+  return WPL_CUDA(error, cudaEventRecord, event_of(timer, step, which),
+                  wpl_bound_plan_stream(timer->bound, step));
 }
 
 static bool elapsed(cudaEvent_t from, cudaEvent_t to, int64_t *ns, GError **error) {
@@ -61,8 +107,10 @@ static bool elapsed(cudaEvent_t from, cudaEvent_t to, int64_t *ns, GError **erro
 
 bool wpl_event_timer_floor(WplEventTimer *timer, int64_t *floor_ns, GError **error) {
   int64_t readings_ns[FLOOR_READINGS];
+  if (!create_events(timer, error))
+    return false;
   for (size_t i = 0; i < FLOOR_READINGS; i++)
-    if (!record(timer, timer->events[0], error) || !record(timer, timer->events[1], error) ||
+    if (!record_own(timer, 0, error) || !record_own(timer, 1, error) ||
         !WPL_CUDA(error, cudaEventSynchronize, timer->events[1]) ||
         !elapsed(timer->events[0], timer->events[1], &readings_ns[i], error))
       return false;
@@ -71,43 +119,82 @@ bool wpl_event_timer_floor(WplEventTimer *timer, int64_t *floor_ns, GError **err
 }
 
 /* The anchor event fires on an idle stream between two readings of the host's clock. */
-static bool drop_anchor(const WplEventTimer *timer, Window *window, GError **error) {
-  window->earliest_ns = wpl_now_ns();
-  if (!record(timer, anchor(timer), error) || !WPL_CUDA(error, cudaEventSynchronize, anchor(timer)))
+static bool drop_anchor(const WplEventTimer *timer, WplAnchor *anchor, GError **error) {
+  *anchor = (WplAnchor){.earliest_ns = wpl_now_ns()};
+  if (!record_own(timer, EVENT_ANCHOR, error) ||
+      !WPL_CUDA(error, cudaEventSynchronize, timer->events[EVENT_ANCHOR]))
     return false;
-  window->latest_ns = wpl_now_ns();
+  anchor->latest_ns = wpl_now_ns();
   return true;
 }
 
-/* Notes the host's times as the clock gives them. */
-static bool issue_steps(const WplEventTimer *timer, WplRepetition *repetition, GError **error) {
-  for (size_t i = 0; i < n_steps(timer); i++) {
-    const bool timed = is_on_device(timer, i);
-    WplStepTime *time = &repetition->steps[i];
-    *time = (WplStepTime){.call = wpl_step_call_name(wpl_plan_step(timer->bound->plan, i))};
+/* Each stream is let go once the one before it has begun, as it would be without a gate. Let go
+ * together, they would start in any order. */
+static bool line_up(Pass *pass, size_t index, GError **error) {
+  const uint32_t stream = step_at(pass->timer, index)->issue.stream;
+  cudaEvent_t ahead = pass->last_beginning;
+  if (pass->has_begun[stream])
+    return true;
+  pass->has_begun[stream] = true;
+  pass->last_beginning = event_of(pass->timer, index, EVENT_START);
+  return stream == 0 ||
+         WPL_CUDA(error, cudaStreamWaitEvent, pass->timer->bound->streams[stream], ahead, 0);
+}
 
-    if (repetition->gated && i == n_steps(timer) - 1) {
-      repetition->hold_ns = wpl_now_ns();
-      wpl_gate_open(timer->gate);
-    }
-    if (timed && !record(timer, timer->events[2 * i], error))
-      return false;
-    time->call_start_ns = wpl_now_ns();
-    if (!wpl_bound_plan_issue(timer->bound, i, error))
-      return false;
-    time->call_ns = wpl_now_ns() - time->call_start_ns;
-    if (timed && !record(timer, timer->events[2 * i + 1], error))
-      return false;
+static bool begin_gated_step(Pass *pass, size_t index, GError **error) {
+  const WplEventTimer *timer = pass->timer;
+  const WplStep *step = step_at(timer, index);
+  return line_up(pass, index, error) &&
+         (!timer->is_primed[index] ||
+          wpl_primer_issue(timer->primer, wpl_plan_span_kind(timer->bound->plan, step),
+                           step->size_bytes, wpl_bound_plan_stream(timer->bound, index), error)) &&
+         record(timer, index, EVENT_BEFORE_START, error);
+}
+
+static bool issue_step(void *data, size_t index, GError **error) {
+  Pass *pass = data;
+  const WplEventTimer *timer = pass->timer;
+  WplRepetition *repetition = pass->repetition;
+  const bool is_timed = wpl_step_is_on_device(step_at(timer, index));
+
+  if (repetition->gated && index == n_steps(timer) - 1) {
+    repetition->hold_ns = wpl_now_ns();
+    wpl_gate_open(timer->gate);
   }
-  return true;
+  if (is_timed && ((repetition->gated && !begin_gated_step(pass, index, error)) ||
+                   !record(timer, index, EVENT_START, error)))
+    return false;
+  if (!wpl_bound_plan_issue_timed(timer->bound, index, &repetition->steps[index], error))
+    return false;
+  return !is_timed || (record(timer, index, EVENT_END, error) &&
+                       (!repetition->gated || record(timer, index, EVENT_AFTER_END, error)));
 }
 
-static bool issue_behind_gate(const WplEventTimer *timer, WplRepetition *repetition,
-                              GError **error) {
-  const bool ok = wpl_gate_close(timer->gate, timer->bound->stream, error) &&
-                  issue_steps(timer, repetition, error);
+static bool issue_steps(WplEventTimer *timer, WplRepetition *repetition, GError **error) {
+  Pass pass = {timer, repetition, .last_beginning = timer->events[EVENT_RELEASE]};
+  if (!repetition->gated)
+    return wpl_bound_plan_run(timer->bound, issue_step, &pass, error);
+  const bool ok = wpl_gate_close(timer->gate, timer->bound->streams[0], error) &&
+                  record_own(timer, EVENT_RELEASE, error) &&
+                  wpl_bound_plan_run(timer->bound, issue_step, &pass, error);
   wpl_gate_open(timer->gate);
   return ok;
+}
+
+static bool take_off_events(const WplEventTimer *timer, size_t index, WplStepTime *time,
+                            GError **error) {
+  int64_t before_ns = 0;
+  int64_t after_ns = 0;
+  if (!elapsed(event_of(timer, index, EVENT_BEFORE_START), event_of(timer, index, EVENT_START),
+               &before_ns, error) ||
+      !elapsed(event_of(timer, index, EVENT_END), event_of(timer, index, EVENT_AFTER_END),
+               &after_ns, error))
+    return false;
+  const int64_t net_ns =
+      MAX(time->duration_ns - before_ns - after_ns, time->duration_ns / LEAST_PART);
+  time->start_ns += MIN(before_ns, time->duration_ns - net_ns);
+  time->duration_ns = net_ns;
+  return true;
 }
 
 /* Starts count from the anchor. A duration comes from its own pair, since float milliseconds
@@ -115,67 +202,33 @@ static bool issue_behind_gate(const WplEventTimer *timer, WplRepetition *repetit
 static bool read_events(const WplEventTimer *timer, WplRepetition *repetition, GError **error) {
   for (size_t i = 0; i < n_steps(timer); i++) {
     WplStepTime *time = &repetition->steps[i];
-    if (is_on_device(timer, i) &&
-        (!elapsed(anchor(timer), timer->events[2 * i], &time->start_ns, error) ||
-         !elapsed(timer->events[2 * i], timer->events[2 * i + 1], &time->duration_ns, error)))
+    if (wpl_step_is_on_device(step_at(timer, i)) &&
+        (!elapsed(timer->events[EVENT_ANCHOR], event_of(timer, i, EVENT_START), &time->start_ns,
+                  error) ||
+         !elapsed(event_of(timer, i, EVENT_START), event_of(timer, i, EVENT_END),
+                  &time->duration_ns, error) ||
+         (repetition->gated && !take_off_events(timer, i, time, error))))
       return false;
   }
   return true;
 }
 
-/* Cause and effect say more about the anchor: no work starts before the gate opens or before
- * the call ahead of its first event has returned, and none outlasts the wait for it. */
-static Window narrow(const WplEventTimer *timer, const WplRepetition *repetition, Window window) {
-  int64_t ready_ns = repetition->gated ? repetition->hold_ns : window.latest_ns;
-  int64_t work_end_ns = WPL_UNKNOWN;
-  for (size_t i = 0; i < n_steps(timer); i++) {
-    const WplStepTime *time = &repetition->steps[i];
-    const int64_t call_end_ns = time->call_start_ns + time->call_ns;
-    if (is_on_device(timer, i)) {
-      window.earliest_ns = MAX(window.earliest_ns, ready_ns - time->start_ns);
-      work_end_ns = time->start_ns + time->duration_ns;
-    } else if (wpl_plan_step(timer->bound->plan, i)->kind == WPL_STEP_WAIT && work_end_ns >= 0) {
-      window.latest_ns = MIN(window.latest_ns, call_end_ns - work_end_ns);
-    }
-    ready_ns = MAX(ready_ns, call_end_ns);
-  }
-  return window;
-}
-
-/* Moves both clocks to one axis that starts at 0. */
-static void align(const WplEventTimer *timer, WplRepetition *repetition, Window window) {
-  const int64_t anchor_ns = window.earliest_ns + (window.latest_ns - window.earliest_ns) / 2;
-  int64_t origin_ns = repetition->steps[0].call_start_ns;
-  if (is_on_device(timer, 0))
-    origin_ns = MIN(origin_ns, anchor_ns + repetition->steps[0].start_ns);
-
-  int64_t stream_free_ns = 0;
-  for (size_t i = 0; i < n_steps(timer); i++) {
-    WplStepTime *time = &repetition->steps[i];
-    time->call_start_ns -= origin_ns;
-    if (is_on_device(timer, i)) {
-      /* A stream does one thing at a time, whatever rounding suggests. */
-      time->start_ns = MAX(stream_free_ns, anchor_ns + time->start_ns - origin_ns);
-      stream_free_ns = time->start_ns + time->duration_ns;
-    }
-  }
-  repetition->hold_ns = repetition->gated ? repetition->hold_ns - origin_ns : WPL_UNKNOWN;
-  repetition->anchor_error_ns = llabs(window.latest_ns - window.earliest_ns) / 2;
-}
-
-bool wpl_event_timer_run(WplEventTimer *timer, WplRepetition *repetition, GError **error) {
-  Window window;
-  /* A gate that timed out let the work go early, so that repetition is made again. */
-  for (;; timer->gate_tries--) {
-    repetition->gated = timer->gate_tries > 0;
-    if (!drop_anchor(timer, &window, error) ||
-        !(repetition->gated ? issue_behind_gate : issue_steps)(timer, repetition, error))
-      return false;
-    if (!repetition->gated || !wpl_gate_timed_out(timer->gate))
-      break;
+bool wpl_event_timer_try(WplEventTimer *timer, WplRepetition *repetition, bool *is_kept,
+                         GError **error) {
+  const WplBoundPlan *bound = timer->bound;
+  WplAnchor anchor;
+  repetition->gated = timer->gate_tries > 0;
+  if (!create_events(timer, error) || !drop_anchor(timer, &anchor, error) ||
+      !issue_steps(timer, repetition, error))
+    return false;
+  *is_kept = !repetition->gated || !wpl_gate_timed_out(timer->gate);
+  if (!*is_kept) {
+    timer->gate_tries--;
+    return true;
   }
   if (!read_events(timer, repetition, error))
     return false;
-  align(timer, repetition, narrow(timer, repetition, window));
+  wpl_repetition_align(repetition, bound->plan, anchor);
+  wpl_repetition_remove_queuing(repetition, bound->plan, bound->device);
   return true;
 }

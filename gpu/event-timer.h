@@ -1,25 +1,29 @@
-/* Times each step of a plan with a pair of events, on the same axis as the host's calls. */
+/* Times each step of a plan with events, on the same axis as the host's calls. */
 #pragma once
 
 #include "gpu/bound-plan.h"
 #include "gpu/gate.h"
-#include "plan/backend.h"
+#include "gpu/primer.h"
 
 typedef struct {
-  const WplBoundPlan *bound;
+  WplBoundPlan *bound;
   const WplGate *gate;
+  const WplPrimer *primer;
   int gate_tries;      /* time-outs left before gating is given up */
-  cudaEvent_t *events; /* a pair for each step, then the anchor */
+  cudaEvent_t *events; /* made when the first pass is timed */
   size_t n_events;     /* made so far */
+  bool *is_primed;     /* by step, in a gated pass */
 } WplEventTimer;
 
-/* wpl_event_timer_clear() follows it even when it fails. */
-bool wpl_event_timer_init(WplEventTimer *timer, const WplBoundPlan *bound, const WplGate *gate,
-                          GError **error);
+/* `gate` is NULL for a plan that is not to be gated. */
+void wpl_event_timer_init(WplEventTimer *timer, WplBoundPlan *bound, const WplGate *gate,
+                          const WplPrimer *primer);
 bool wpl_event_timer_clear(WplEventTimer *timer, GError **error);
 
 /* What a pair of events reads with nothing between them. */
 bool wpl_event_timer_floor(WplEventTimer *timer, int64_t *floor_ns, GError **error);
 
-/* Runs the plan once, behind the gate where that is safe. */
-bool wpl_event_timer_run(WplEventTimer *timer, WplRepetition *repetition, GError **error);
+/* Runs the plan once. A gate that timed out let the work go early, so that pass is not kept and
+ * must be made again. */
+bool wpl_event_timer_try(WplEventTimer *timer, WplRepetition *repetition, bool *is_kept,
+                         GError **error);

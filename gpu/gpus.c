@@ -2,7 +2,7 @@
 
 #include "gpu/cuda-backend.h"
 #include "gpu/cuda-error.h"
-#include "gpu/pcie-link.h"
+#include "gpu/monitor.h"
 
 static char *format_uuid(const cudaUUID_t *uuid) {
   GString *text = g_string_new("GPU");
@@ -11,6 +11,15 @@ static char *format_uuid(const cudaUUID_t *uuid) {
     g_string_append_printf(text, "%s%02x", starts_group ? "-" : "", (uint8_t)uuid->bytes[i]);
   }
   return g_string_free(text, FALSE);
+}
+
+/* Linux says -1 where there is only one node. */
+static int64_t numa_node_of(const char *pci_address) {
+  g_autofree char *path = g_strdup_printf("/sys/bus/pci/devices/%s/numa_node", pci_address);
+  g_autofree char *text = NULL;
+  if (!g_file_get_contents(path, &text, NULL, NULL) || !g_ascii_isdigit(*text))
+    return WPL_UNKNOWN;
+  return g_ascii_strtoll(text, NULL, 10);
 }
 
 static void describe(const struct cudaDeviceProp *properties, int memory_khz, WplDevice *device) {
@@ -22,6 +31,15 @@ static void describe(const struct cudaDeviceProp *properties, int memory_khz, Wp
   device->cache_bytes = properties->l2CacheSize;
   device->max_threads_per_block = properties->maxThreadsPerBlock;
 
+  device->processors = properties->multiProcessorCount;
+  device->resident_threads =
+      (int64_t)properties->multiProcessorCount * properties->maxThreadsPerMultiProcessor;
+  device->copy_engines = properties->asyncEngineCount;
+  device->pci_address = g_strdup_printf("%04x:%02x:%02x.0", properties->pciDomainID,
+                                        properties->pciBusID, properties->pciDeviceID);
+  device->numa_node = numa_node_of(device->pci_address);
+  device->driver_release = wpl_monitor_driver_release();
+
   /* An integrated GPU has no link, and no memory of its own to rate. */
   if (properties->integrated)
     return;
@@ -30,8 +48,7 @@ static void describe(const struct cudaDeviceProp *properties, int memory_khz, Wp
         2 * (int64_t)memory_khz * 1000 * (properties->memoryBusWidth / 8);
   /* A GPU that shares the host's page tables is on a coherent link, and PCIe says nothing. */
   if (!properties->pageableMemoryAccessUsesHostPageTables)
-    wpl_pcie_describe(properties->pciDomainID, properties->pciBusID, properties->pciDeviceID,
-                      device);
+    wpl_monitor_describe_link(device);
 }
 
 static bool add_gpu(GPtrArray *backends, int index, WplCudaVersions versions, GError **error) {

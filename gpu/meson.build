@@ -40,6 +40,14 @@ if cuda_root != ''
       cuda_library_dirs = [cuda_root / folder / 'lib64', cuda_root / folder / 'lib']
     endif
   endforeach
+  # CUPTI is loaded only when it is needed, so just its headers must be here.
+  cupti_dirs = cuda_library_dirs + [cuda_root / 'extras/CUPTI/lib64']
+  if fs.exists(cuda_root / 'extras/CUPTI/include/cupti.h')
+    cuda_include_args += ['-isystem', cuda_root / 'extras/CUPTI/include']
+  endif
+  has_cupti = cc.has_header('cupti.h', args: cuda_include_args)
+  config.set10('WPL_HAS_CUPTI', has_cupti)
+  config.set_quoted('WPL_TOOLKIT_LIBRARY_PATH', ':'.join(cupti_dirs))
   cuda_headers_dep = declare_dependency(compile_args: cuda_include_args)
   cudart_deps = [
     cuda_headers_dep,
@@ -84,13 +92,16 @@ if cuda_root != ''
     'bound-plan.c',
     'cuda-backend.c',
     'cuda-error.c',
+    'cupti.c',
     'event-timer.c',
     'gate.c',
     'gpus.c',
-    'pcie-link.c',
+    'hardware-timer.c',
+    'monitor.c',
+    'primer.c',
   )
   has_cuda = true
   cuda_summary = '@0@ in @1@'.format(nvcc_version, cuda_root)
-  gpu_sources = [cuda_backend_sources, device_code]
+  gpu_sources = [cuda_backend_sources, files('libraries.c'), device_code]
   gpu_deps = cudart_deps
 endif

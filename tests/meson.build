@@ -23,6 +23,7 @@ endforeach
 if has_cuda
   # The real CUDA back end over a stand-in for the runtime, in a test and as a whole worker.
   scripted_lib = static_library('wpl-scripted', cuda_backend_sources, 'scripted-cudart.c',
+                                'scripted-libraries.c',
                                 dependencies: [engine_dep, cuda_headers_dep, cc.find_library('dl')])
   scripted_dep = declare_dependency(link_with: scripted_lib, dependencies: cuda_headers_dep)
   programs += executable('scripted-worker', worker_sources,

@@ -1,7 +1,7 @@
 #include "tests/run-checks.h"
 
+#include "explain/wording.h"
 #include "model/rate.h"
-#include "model/units.h"
 
 #include <math.h>
 
@@ -32,24 +32,101 @@ void for_every_request(const int64_t *sizes, size_t n_sizes,
   }
 }
 
+void request_set(WplRequest *request, const char *options) {
+  g_auto(GStrv) words = g_strsplit_set(options, " =", -1);
+  for (GStrv word = words; *word; word += 2) {
+    WplKnob knob = 0;
+    while (knob < WPL_N_KNOBS && !g_str_equal(wpl_knobs[knob].flag, word[0]))
+      knob++;
+    if (g_str_equal(word[0], "mode")) {
+      request->mode = wpl_names_find(wpl_mode_names, word[1]);
+      g_assert_cmpint(request->mode, >=, 0);
+      continue;
+    }
+    g_assert_cmpint(knob, <, WPL_N_KNOBS);
+    wpl_knob_set(request, knob,
+                 wpl_knobs[knob].names ? wpl_names_find(wpl_knobs[knob].names, word[1])
+                                       : g_ascii_strtoll(word[1], NULL, 10));
+    g_assert_cmpstr(wpl_knob_text(request, knob).text, ==, word[1]);
+  }
+}
+
+WplRequest *request_with(int64_t size, const char *options) {
+  WplRequest *request = request_for("add-float", WPL_MODE_PINNED, size, WPL_VARIANT_UNKNOWN);
+  request_set(request, options);
+  return request;
+}
+
+void for_every_way(int64_t size, void (*check)(const WplRequest *request, void *data), void *data) {
+  static const char *const ways[] = {
+      "mode=pinned streams=4",
+      "mode=pinned streams=3 chunks=7 order=stage passes=2",
+      "mode=pinned streams=4 chunks=9 split=tapered route=write-in-place",
+      "mode=pinned streams=2 chunks=5 default-stream=kernels",
+      "mode=pinned streams=2 chunks=5 default-stream=kernels order=stage",
+      "mode=pinned streams=2 chunks=5 default-stream=all",
+      "mode=pinned chunks=200",
+      "mode=pinned start=cold",
+      "mode=pinned strategy=fastest",
+      "mode=mapped streams=4 chunks=6 passes=3 work=5",
+      "mode=mapped route=copy streams=2 work=auto",
+      "mode=registered route=in-place streams=2",
+      "mode=write-combined streams=2 work=3",
+      "mode=write-combined strategy=fastest",
+      "mode=pageable streams=4 chunks=8",
+      "mode=pageable route=register streams=2 chunks=3",
+      "mode=pageable route=staged threads=3 chunks=17 passes=2",
+      "mode=pageable route=staged-in-place threads=4 chunks=5",
+      "mode=pageable route=staged-in-place",
+      "mode=pageable strategy=fastest",
+  };
+  for (const WplSample *const *sample = wpl_samples; *sample; sample++) {
+    for (size_t i = 0; (*sample)->features & WPL_FEATURE_CHUNKS && i < 2 * G_N_ELEMENTS(ways);
+         i++) {
+      g_autoptr(WplRequest) request = request_for((*sample)->name, WPL_MODE_UNKNOWN, size,
+                                                  i % 2 ? WPL_VARIANT_TUNED : WPL_VARIANT_SIMPLE);
+      request_set(request, ways[i / 2]);
+      wpl_sample_adapt_request(*sample, request);
+      if (i % 2 == 0 || (*sample)->has_tuned_kernel)
+        check(request, data);
+    }
+  }
+}
+
 static void assert_steps(const WplRun *run) {
   const WplSum *kinds = run->totals.kinds;
   const bool is_trip = g_str_equal(run->request.sample, "round-trip");
-  const bool copies = is_trip || run->request.mode != WPL_MODE_MAPPED;
+  const WplRoute route = wpl_request_route(&run->request);
+  const bool copies = is_trip || !wpl_route_is_in_place(route);
+  const int64_t n_chunks = MAX(run->request.chunks, 1);
+  const int64_t n_passes = MAX(run->request.passes, 1);
   const int64_t n_inputs = g_str_has_prefix(run->request.sample, "add") ? 2 : 1;
   const int64_t vector_bytes =
       run->request.size * (g_str_equal(run->request.sample, "hello") ? 1 : 4);
 
-  g_assert_cmpint(kinds[WPL_SPAN_KERNEL].count, ==, !is_trip);
+  g_assert_cmpint(kinds[WPL_SPAN_KERNEL].count, ==, !is_trip * n_chunks * n_passes);
+  g_assert_cmpint(kinds[WPL_SPAN_KERNEL].written_bytes, ==, !is_trip * n_passes * vector_bytes);
   g_assert_cmpint(kinds[WPL_SPAN_D2D].count, ==, is_trip);
-  g_assert_cmpint(kinds[WPL_SPAN_H2D].count, ==, copies * n_inputs);
+  g_assert_cmpint(kinds[WPL_SPAN_H2D].count, ==, copies * n_inputs * n_chunks);
   g_assert_cmpint(kinds[WPL_SPAN_H2D].bytes, ==, copies * n_inputs * vector_bytes);
-  g_assert_cmpint(kinds[WPL_SPAN_D2H].bytes, ==, copies * vector_bytes);
+  g_assert_cmpint(kinds[WPL_SPAN_D2H].bytes, ==,
+                  (copies && route != WPL_ROUTE_WRITE_IN_PLACE) * vector_bytes);
+}
+
+/* An empty span sorts after a long one that starts with it. */
+static void take_turn(int64_t *free_ns, const WplSpan *span) {
+  if (span->duration_ns == 0)
+    return;
+  g_assert_cmpint(span->start_ns, >=, *free_ns);
+  *free_ns = wpl_span_end_ns(span);
 }
 
 static void assert_causal(const WplRun *run) {
   const int64_t slack_ns = MAX(run->anchor_error_ns, 0) + run->totals.end_ns / 10000 + US;
-  int64_t stream_free_ns = 0;
+  int64_t stream_free_ns[WPL_MAX_PLAN_STREAMS] = {0};
+  int64_t thread_free_ns[WPL_MAX_THREADS] = {0};
+  int64_t engine_free_ns[WPL_N_SPAN_KINDS] = {0};
+  int64_t device_end_ns = 0;
   int64_t host_end_ns = 0;
   g_assert_cmpint(run->spans.items[0].start_ns, ==, 0);
 
@@ -57,24 +134,27 @@ static void assert_causal(const WplRun *run) {
     const WplSpan *span = &run->spans.items[i];
     g_assert_false(isinf(wpl_rate_of_span(run, span).bytes_per_s));
     if (span->kind == WPL_SPAN_HOST) {
-      g_assert_cmpint(span->start_ns, >=, host_end_ns);
-      host_end_ns = wpl_span_end_ns(span);
+      take_turn(&thread_free_ns[MAX(wpl_spans_detail(&run->spans, span)->tid, 0)], span);
+      host_end_ns = MAX(host_end_ns, wpl_span_end_ns(span));
       continue;
     }
     const size_t call = wpl_spans_partner(&run->spans, i);
     g_assert_cmpuint(call, !=, WPL_NO_SPAN);
     g_assert_cmpint(run->spans.items[call].start_ns, <=, wpl_span_end_ns(span) + slack_ns);
-    g_assert_cmpint(span->start_ns, >=, stream_free_ns);
     g_assert_cmpint(span->start_ns + slack_ns, >=, run->hold_ns);
-    stream_free_ns = wpl_span_end_ns(span);
+    take_turn(&stream_free_ns[span->stream], span);
+    if (span->kind != WPL_SPAN_KERNEL && run->request.timer != WPL_TIMER_HARDWARE)
+      take_turn(&engine_free_ns[span->kind], span);
+    device_end_ns = MAX(device_end_ns, wpl_span_end_ns(span));
   }
-  g_assert_cmpint(stream_free_ns, <=, host_end_ns + slack_ns);
+  g_assert_cmpint(device_end_ns, <=, host_end_ns + slack_ns);
 }
 
 void assert_sound_run(const WplRun *run, const WplRequest *request) {
+  g_autofree char *settings = wpl_request_settings(request);
+  g_test_message("%s · %s", request->sample, settings);
   if (run->status != WPL_STATUS_PASS)
-    g_error("%s %s of %s: %s", request->sample, wpl_mode_names[request->mode],
-            wpl_format_count(request->size).text, run->message);
+    g_error("%s · %s: %s", request->sample, settings, run->message);
   g_assert_cmpint(run->check.checked, ==, request->size);
   g_assert_cmpint(run->check.mismatches, ==, 0);
   g_assert_cmpint(run->check.guard_bytes_damaged, ==, 0);

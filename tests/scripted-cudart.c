@@ -2,6 +2,7 @@
 
 #include "engine/cpu-kernels.h"
 #include "gpu/device-code.h"
+#include "tests/scripted-libraries.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -17,7 +18,7 @@ const char wpl_device_code_contents[] = "machine code for sm_75";
 typedef enum {
   BLOCK_PAGEABLE,
   BLOCK_PINNED,
-  BLOCK_MAPPED,
+  BLOCK_REGISTERED,
   BLOCK_DEVICE,
 } BlockKind;
 
@@ -25,14 +26,18 @@ typedef struct {
   char *bytes;
   size_t size;
   BlockKind kind;
+  bool is_mappable;
 } Block;
 
 struct CUevent_st {
   int64_t fired_ns;
 };
 
-/* An event, a gate, a kernel, or else a copy between the first two buffers. */
+/* An event, a gate, a primer, a kernel, or else a copy between the first two buffers. */
 typedef struct {
+  cudaStream_t stream;
+  bool is_primer;
+  uint32_t work;
   cudaEvent_t event;
   WplGateFlags *gate;
   WplCpuKernel kernel;
@@ -47,10 +52,18 @@ static GSList *blocks;
 static GQueue queue;
 static cudaError_t sticky_error;
 static const char gate_kernel;
+static const char primer_kernel;
+static bool streams_are_tied; /* by an event or the default stream */
+static GRecMutex lock;
 
 void script_reset(void) {
-  script = (Script){
-      .n_gpus = 1, .driver = CUDART_VERSION, .can_map = 1, .free_mib = 4096, .wrong_at = -1};
+  script = (Script){.n_gpus = 1,
+                    .driver = CUDART_VERSION,
+                    .can_map = 1,
+                    .free_mib = 4096,
+                    .wrong_at = -1,
+                    .n_processes = 1,
+                    .link_lanes = 16};
   ledger = (Ledger){0};
   sticky_error = cudaSuccess;
   g_queue_clear_full(&queue, g_free);
@@ -63,9 +76,11 @@ __attribute__((constructor)) static void read_script(void) {
   const struct {
     const char *prefix;
     int *value;
-  } settings[] = {SETTING(n_gpus),  SETTING(driver),   SETTING(count_error), SETTING(load_error),
-                  SETTING(can_map), SETTING(free_mib), SETTING(wrong_at),    SETTING(fault_at_size),
-                  SETTING(hang),    SETTING(chatty)};
+  } settings[] = {
+      SETTING(n_gpus),      SETTING(driver),     SETTING(count_error), SETTING(load_error),
+      SETTING(can_map),     SETTING(free_mib),   SETTING(wrong_at),    SETTING(fault_at_size),
+      SETTING(hang),        SETTING(chatty),     SETTING(has_nvml),    SETTING(throttle_bits),
+      SETTING(n_processes), SETTING(link_lanes), SETTING(lacks_cupti), SETTING(spoils_copies)};
   const char *text = getenv("WPL_SCRIPT");
   script_reset();
   for (size_t i = 0; text && i < G_N_ELEMENTS(settings); i++) {
@@ -84,13 +99,13 @@ static cudaError_t enter(const char *call) {
   return cudaErrorLaunchFailure;
 }
 
+#define LOCK() G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&lock)
+
 #define ENTER()                                                                                    \
-  G_STMT_START {                                                                                   \
-    const cudaError_t status_ = enter(__func__);                                                   \
-    if (status_ != cudaSuccess)                                                                    \
-      return status_;                                                                              \
-  }                                                                                                \
-  G_STMT_END
+  LOCK();                                                                                          \
+  const cudaError_t entered = enter(__func__);                                                     \
+  if (entered != cudaSuccess)                                                                      \
+  return entered
 
 static Block *block_of(const void *pointer) {
   for (GSList *link = blocks; link; link = link->next) {
@@ -112,8 +127,9 @@ static void *unmap(const void *pointer) {
 
 /* What a kernel may touch: device memory, or mapped memory by its device address. */
 static void *resolve(const void *pointer) {
-  g_assert_cmpint(kind_of(unmap(pointer)), ==,
-                  pointer == unmap(pointer) ? BLOCK_DEVICE : BLOCK_MAPPED);
+  const Block *block = block_of(unmap(pointer));
+  g_assert_true(block &&
+                (pointer == unmap(pointer) ? block->kind == BLOCK_DEVICE : block->is_mappable));
   return unmap(pointer);
 }
 
@@ -127,31 +143,53 @@ static void run_kernel(const Work *work) {
   if (script.chatty)
     puts("a kernel's printf");
   fflush(stdout);
-  work->kernel(work->buffers, work->size, work->n_blocks, work->block_threads);
+  work->kernel(work->buffers, work->size, work->work, work->n_blocks, work->block_threads);
   if (script.wrong_at >= 0)
     ((char *)work->buffers[work->output])[script.wrong_at] = 0x7E;
 }
 
-static cudaError_t drain(void) {
-  while (!g_queue_is_empty(&queue)) {
-    g_autofree Work *work = g_queue_pop_head(&queue);
-    if (work->event) {
-      work->event->fired_ns = wpl_now_ns();
-    } else if (work->gate) {
-      ledger.n_blocked_behind_gate += !work->gate->open;
-      work->gate->timed_out = !work->gate->open || script.gate_time_outs-- > 0;
-    } else if (work->kernel) {
-      run_kernel(work);
-    } else {
-      memcpy(work->buffers[0], work->buffers[1], work->size);
-    }
+static void carry_out(const Work *work) {
+  const int64_t start_ns = wpl_now_ns();
+  if (work->event) {
+    work->event->fired_ns = start_ns;
+    return;
   }
+  if (work->gate) {
+    ledger.n_blocked_behind_gate += !work->gate->open;
+    work->gate->timed_out = !work->gate->open || script.gate_time_outs-- > 0;
+  } else if (work->kernel) {
+    run_kernel(work);
+  } else if (!work->is_primer) {
+    memcpy(work->buffers[0], work->buffers[1], work->size);
+    *(char *)work->buffers[0] += (char)script.spoils_copies;
+  }
+  scripted_cupti_note(work->stream, work->gate || work->kernel || work->is_primer, start_ns);
+}
+
+/* Waiting for one stream leaves the others undone, so a wait that is missing shows. */
+static cudaError_t drain(bool all, cudaStream_t stream) {
+  for (GList *link = queue.head, *next; link; link = next) {
+    next = link->next;
+    if (!all && !streams_are_tied && ((const Work *)link->data)->stream != stream)
+      continue;
+    g_autofree Work *work = link->data;
+    g_queue_delete_link(&queue, link);
+    carry_out(work);
+  }
+  streams_are_tied = false;
   return sticky_error;
 }
 
-static cudaError_t push(Work work) {
+static cudaError_t push(cudaStream_t stream, Work work) {
+  work.stream = stream;
+  streams_are_tied |= !stream;
+  ledger.n_on_default_stream += !stream && !work.event;
   g_queue_push_tail(&queue, g_memdup2(&work, sizeof work));
   return cudaSuccess;
+}
+
+const void *wpl_device_code_primer(void) {
+  return &primer_kernel;
 }
 
 const void *wpl_device_code_find(const char *name) {
@@ -190,6 +228,9 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device) {
                                   .totalGlobalMem = (size_t)(8 * WPL_GIB),
                                   .maxThreadsPerBlock = 1024,
                                   .memoryBusWidth = 256,
+                                  .multiProcessorCount = 2,
+                                  .maxThreadsPerMultiProcessor = 1024,
+                                  .asyncEngineCount = 2,
                                   .canMapHostMemory = script.can_map,
                                   .pciDomainID = 0xFFFF};
   snprintf(prop->name, sizeof prop->name, "Scripted GPU %c", 'A' + device);
@@ -218,50 +259,66 @@ cudaError_t cudaMemGetInfo(size_t *free, size_t *total) {
 
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attr, const void *func) {
   ENTER();
+  ledger.n_kernels_loaded++;
   return (cudaError_t)script.load_error;
 }
 
-static cudaError_t allocate(void **pointer, size_t size, BlockKind kind) {
-  *pointer = g_aligned_alloc(1, size, 256);
-  blocks = g_slist_prepend(blocks, g_memdup2(&(Block){*pointer, size, kind}, sizeof(Block)));
+static cudaError_t add_block(Block block) {
+  blocks = g_slist_prepend(blocks, g_memdup2(&block, sizeof block));
   ledger.n_live++;
   return cudaSuccess;
 }
 
 cudaError_t cudaMalloc(void **devPtr, size_t size) {
   ENTER();
-  return allocate(devPtr, size, BLOCK_DEVICE);
+  *devPtr = g_aligned_alloc0(1, size, 256);
+  return add_block((Block){*devPtr, size, BLOCK_DEVICE, false});
 }
 
 cudaError_t cudaHostAlloc(void **pHost, size_t size, unsigned int flags) {
   ENTER();
-  return allocate(pHost, size, flags == cudaHostAllocMapped ? BLOCK_MAPPED : BLOCK_PINNED);
+  *pHost = g_aligned_alloc0(1, size, 256);
+  ledger.n_write_combined += (flags & cudaHostAllocWriteCombined) != 0;
+  return add_block((Block){*pHost, size, BLOCK_PINNED, flags & cudaHostAllocMapped});
+}
+
+cudaError_t cudaHostRegister(void *ptr, size_t size, unsigned int flags) {
+  ENTER();
+  g_assert_null(block_of(ptr));
+  ledger.n_registered++;
+  return add_block((Block){ptr, size, BLOCK_REGISTERED, flags & cudaHostRegisterMapped});
 }
 
 /* What is handed back counts as released even when the call reports a failure. */
-static cudaError_t release(void *pointer, bool on_device, const char *call) {
+static cudaError_t release(void *pointer, BlockKind kind, const char *call) {
+  LOCK();
   Block *block = block_of(pointer);
   if (pointer) {
-    g_assert_true(block && block->bytes == pointer && (block->kind == BLOCK_DEVICE) == on_device);
+    g_assert_true(block && block->bytes == pointer && block->kind == kind);
     blocks = g_slist_remove(blocks, block);
-    g_aligned_free(pointer);
+    if (kind != BLOCK_REGISTERED)
+      g_aligned_free(pointer);
     g_free(block);
     ledger.n_live--;
   }
   return enter(call);
 }
 
+cudaError_t cudaHostUnregister(void *ptr) {
+  return release(ptr, BLOCK_REGISTERED, __func__);
+}
+
 cudaError_t cudaFree(void *devPtr) {
-  return release(devPtr, true, __func__);
+  return release(devPtr, BLOCK_DEVICE, __func__);
 }
 
 cudaError_t cudaFreeHost(void *ptr) {
-  return release(ptr, false, __func__);
+  return release(ptr, BLOCK_PINNED, __func__);
 }
 
 cudaError_t cudaHostGetDevicePointer(void **pDevice, void *pHost, unsigned int flags) {
   ENTER();
-  g_assert_cmpint(kind_of(pHost), ==, BLOCK_MAPPED);
+  g_assert_true(block_of(pHost) && block_of(pHost)->is_mappable);
   *pDevice = (void *)((uintptr_t)pHost | MAPPED_OFFSET);
   ledger.n_mapped_pointers++;
   return cudaSuccess;
@@ -286,8 +343,8 @@ cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaM
   const BlockKind from = kind_of(unmap(src));
   if (kind != cudaMemcpyDefault)
     g_assert_cmpint(kind, ==, (to == BLOCK_DEVICE) + 2 * (from == BLOCK_DEVICE));
-  push((Work){.buffers = {unmap(dst), unmap(src)}, .size = count});
-  return to == BLOCK_PAGEABLE || from == BLOCK_PAGEABLE ? drain() : cudaSuccess;
+  push(stream, (Work){.buffers = {unmap(dst), unmap(src)}, .size = count});
+  return to == BLOCK_PAGEABLE || from == BLOCK_PAGEABLE ? drain(false, stream) : cudaSuccess;
 }
 
 cudaError_t cudaLaunchKernel(const void *func, dim3 gridDim, dim3 blockDim, void **args,
@@ -295,27 +352,34 @@ cudaError_t cudaLaunchKernel(const void *func, dim3 gridDim, dim3 blockDim, void
   ENTER();
   if (func == &gate_kernel) {
     ledger.n_gates++;
-    return push((Work){.gate = resolve(*(void **)args[0])});
+    return push(stream, (Work){.gate = resolve(*(void **)args[0])});
   }
+  if (func == &primer_kernel)
+    return push(stream, (Work){.is_primer = true});
   const size_t n_buffers = func == wpl_device_code_find("hello") ? 2 : 3;
   Work work = {.kernel = (WplCpuKernel)func,
                .size = *(size_t *)args[n_buffers],
+               .work = *(uint32_t *)args[n_buffers + 1],
                .n_blocks = gridDim.x,
                .block_threads = blockDim.x,
                .output = n_buffers - 1};
   for (size_t i = 0; i < n_buffers; i++)
     work.buffers[i] = resolve(*(void **)args[i]);
-  return push(work);
+  return push(stream, work);
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *pStream, unsigned int flags) {
   ENTER();
-  *pStream = g_malloc(1);
+  static uint32_t last_id = SCRIPTED_DEFAULT_STREAM_ID;
+  last_id++;
+  *pStream = g_memdup2(&last_id, sizeof last_id);
   ledger.n_live++;
   return cudaSuccess;
 }
 
+/* Only a wait that failed leaves work behind, and that is dropped. */
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
+  g_queue_clear_full(&queue, g_free);
   g_free(stream);
   ledger.n_live--;
   return enter(__func__);
@@ -323,7 +387,18 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   ENTER();
-  return drain();
+  return drain(false, stream);
+}
+
+cudaError_t cudaDeviceSynchronize(void) {
+  ENTER();
+  return drain(true, NULL);
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned int flags) {
+  ENTER();
+  streams_are_tied = true;
+  return cudaSuccess;
 }
 
 cudaError_t cudaEventCreate(cudaEvent_t *event) {
@@ -342,12 +417,12 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
   ENTER();
   event->fired_ns = 0;
-  return push((Work){.event = event});
+  return push(stream, (Work){.event = event});
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
   ENTER();
-  return drain();
+  return drain(true, NULL);
 }
 
 cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end) {

@@ -22,6 +22,14 @@ typedef struct {
   int hang;           /* kernels never end */
   int chatty;         /* kernels print to stdout */
   int gate_time_outs; /* how many gates give up */
+  int spoils_copies;  /* each copy's first byte arrives wrong */
+  int has_nvml;       /* and it reports these three */
+  int throttle_bits;
+  int n_processes;
+  int link_lanes;
+  int lacks_cupti;
+  int cupti_error; /* from enabling it */
+  int cupti_drops; /* how many records are lost */
 } Script;
 
 typedef struct {
@@ -31,6 +39,11 @@ typedef struct {
   int n_gates;
   int n_blocked_behind_gate; /* calls that would have deadlocked */
   int n_mapped_pointers;
+  int n_registered;
+  int n_write_combined;
+  int n_on_default_stream; /* copies and kernels */
+  int n_kernels_loaded;
+  int n_cupti_kinds; /* that are enabled */
 } Ledger;
 
 extern Script script;

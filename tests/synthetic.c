@@ -83,6 +83,8 @@ static void add_random_span(GRand *rand, WplRun *run, int time_power, int stream
         or_unknown(rand, 2),
         or_unknown(rand, 22),
         or_unknown(rand, 62),
+        or_unknown(rand, time_power),
+        or_unknown(rand, time_power),
         {(uint32_t)up_to(rand, 32), 2, 3},
         {(uint32_t)up_to(rand, 10), 1, 1},
         span->kind == WPL_SPAN_OTHER ? wpl_spans_intern_name(&run->spans, "memset") : 0};
@@ -99,6 +101,18 @@ WplRun *synthetic_random_run(GRand *rand, size_t max_spans) {
   run->message = g_rand_boolean(rand) ? g_strdup(odd_name(rand)) : NULL;
   run->request.size = or_unknown(rand, 62);
   run->request.timeout_s = g_rand_double(rand);
+  for (WplKnob knob = 0; knob < WPL_N_KNOBS; knob++)
+    if (knob != WPL_KNOB_TIMER)
+      wpl_knob_set(
+          &run->request, knob,
+          wpl_knobs[knob].names
+              ? g_rand_int_range(rand, -1, (int)g_strv_length((GStrv)wpl_knobs[knob].names))
+              : or_unknown(rand, 20));
+  run->baselines.cpu_all_ns = or_unknown(rand, 50);
+  run->baselines.pinning_ns = or_unknown(rand, 50);
+  run->baselines.pageable_ns = or_unknown(rand, 50);
+  if (g_rand_boolean(rand))
+    wpl_run_warn(run, "noise", "%s", odd_name(rand));
   run->total_ns = or_unknown(rand, 50);
   run->spread = random_spread(rand);
   run->gated = g_rand_boolean(rand);

@@ -116,7 +116,7 @@ static void test_bad_arguments(void) {
       {"run add-int --block=2048 --device=cpu", "at most 1,024 threads"},
       {"run hello --kernel=tuned", "no tuned kernel"},
       {"run round-trip --block=32", "no kernel"},
-      {"run hello --mode=fast", "pageable, pinned or mapped"},
+      {"run hello --mode=fast", "mapped, registered or write-combined"},
       {"run hello --device=fast", "gpu, cpu"},
       {"run hello --repeat=0", "from 1 to"},
       {"run hello --timeout=0,5", "seconds"},

@@ -1,7 +1,9 @@
 /* The CUDA back end, over the scripted runtime. */
+#include "config.h"
 #include "engine/runner.h"
+#include "explain/yardsticks.h"
 #include "gpu/gpus.h"
-#include "gpu/pcie-link.h"
+#include "gpu/monitor.h"
 #include "tests/run-checks.h"
 #include "tests/scripted-cudart.h"
 
@@ -39,13 +41,38 @@ static void check_healthy(const WplRequest *request, void *data) {
                   request->mode != WPL_MODE_PAGEABLE &&
                       !g_str_equal(request->sample, "round-trip"));
   g_assert_cmpint(run->gated, ==, run->hold_ns > 0);
-  g_assert_cmpint(ledger.n_mapped_pointers > 1, ==, request->mode == WPL_MODE_MAPPED);
+  g_assert_cmpint(ledger.n_mapped_pointers > run->gated, ==, request->mode == WPL_MODE_MAPPED);
   g_assert_cmpint(run->overhead.context_ns, >=, 0);
 }
 
 static void test_every_request(void) {
   static const int64_t sizes[] = {1, 257, 1003};
   for_every_request(sizes, G_N_ELEMENTS(sizes), check_healthy, NULL);
+}
+
+static void check_way(const WplRequest *request, void *data) {
+  for (WplTimer timer = 0; timer <= (WPL_HAS_CUPTI ? WPL_TIMER_BOTH : WPL_TIMER_EVENTS); timer++) {
+    g_autoptr(WplRequest) timed = wpl_request_dup(request);
+    timed->timer = timer;
+    script_reset();
+    g_autoptr(WplRun) run = run_scripted(timed, NULL);
+    assert_sound_run(run, timed);
+    g_assert_cmpint(run->request.timer, ==, timer);
+    g_assert_cmpint(ledger.n_live, ==, 0);
+    g_assert_cmpint(ledger.n_cupti_kinds, ==, 0);
+    g_assert_cmpint(ledger.n_blocked_behind_gate, ==, 0);
+    g_assert_cmpint(ledger.n_on_default_stream > 0, ==, request->default_stream > 0);
+    g_assert_cmpuint(wpl_clock_agreement_of(run).count, ==,
+                     timer == WPL_TIMER_BOTH
+                         ? run->spans.count - (size_t)run->totals.kinds[WPL_SPAN_HOST].count
+                         : 0);
+  }
+}
+
+static void test_every_way(void) {
+  for_every_way(1, check_way, NULL);
+  for_every_way(13, check_way, NULL);
+  for_every_way(10007, check_way, NULL);
 }
 
 static void fail_each_call(const WplRequest *request, void *for_good) {
@@ -58,11 +85,16 @@ static void fail_each_call(const WplRequest *request, void *for_good) {
     script_reset();
     script.fail_call = call;
     script.fail_for_good = for_good != NULL;
-    g_autoptr(WplRun) run = run_scripted(request, NULL);
+    int n_calls_now = 0;
+    g_autoptr(WplRun) run = run_scripted(request, &n_calls_now);
     const bool while_finding = call <= 4;
+    /* How many calls there are depends a little on how long the passes take. */
+    if (call > n_calls_now)
+      continue;
     g_assert_cmpint(run->cause, ==, while_finding ? WPL_CAUSE_NO_DEVICE : WPL_CAUSE_BROKE);
     g_assert_cmpint(run->status, !=, WPL_STATUS_PASS);
-    if (!while_finding)
+    /* Once every call fails, another thread's may be the one that is reported. */
+    if (!while_finding && !(for_good && request->threads > 1))
       assert_contains(run->message, ledger.failed_call);
     g_assert_cmpint(ledger.n_live, ==, 0);
     g_assert_cmpint(ledger.n_blocked_behind_gate, ==, 0);
@@ -71,6 +103,14 @@ static void fail_each_call(const WplRequest *request, void *for_good) {
 
 static void test_each_call_fails(gconstpointer for_good) {
   for_every_request((const int64_t[]){5}, 1, fail_each_call, (void *)for_good);
+  static const char *const ways[] = {"streams=2 default-stream=kernels",
+                                     "mode=pageable route=register streams=2",
+                                     "mode=pageable route=staged threads=2 chunks=5",
+                                     "mode=mapped strategy=fastest", "start=cold"};
+  for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
+    g_autoptr(WplRequest) request = request_with(21, ways[i]);
+    fail_each_call(request, (void *)for_good);
+  }
 }
 
 static void test_no_gpu_states(void) {
@@ -150,6 +190,110 @@ static void test_device_memory_is_short(void) {
   g_assert_cmpint(mapped->status, ==, WPL_STATUS_PASS);
 }
 
+static WplRun *run_with(int64_t size, const char *options) {
+  g_autoptr(WplRequest) request = request_with(size, options);
+  return run_scripted(request, NULL);
+}
+
+static void test_kinds_of_pinning(void) {
+  script_reset();
+  g_autoptr(WplRun) registered = run_with(100, "mode=registered");
+  g_assert_cmpint(ledger.n_registered, ==, 3);
+  g_assert_cmpint(ledger.n_write_combined, ==, 0);
+  g_assert_cmpint(registered->baselines.pinning_ns, >, 0);
+  g_assert_cmpint(registered->baselines.pageable_ns, >, 0);
+
+  script_reset();
+  g_autoptr(WplRun) combined = run_with(100, "mode=write-combined baselines=none");
+  g_assert_cmpint(ledger.n_write_combined, ==, 2);
+  g_assert_cmpint(combined->baselines.pageable_ns, ==, WPL_UNKNOWN);
+  g_assert_cmpint(combined->baselines.cpu_one_ns, ==, WPL_UNKNOWN);
+
+  /* The warm-up, the plain pass and the instrumented one each pin all three. */
+  script_reset();
+  g_autoptr(WplRun) each_time = run_with(100, "mode=pageable route=register");
+  g_assert_cmpint(ledger.n_registered, ==, 9);
+  g_assert_cmpstr(wpl_spans_name(&each_time->spans, each_time->spans.items[0].name), ==,
+                  "cudaHostRegister");
+}
+
+static void test_cold_start(void) {
+  script_reset();
+  g_autoptr(WplRun) run = run_with(100, "start=cold");
+  g_assert_cmpint(ledger.n_kernels_loaded, ==, 0);
+  g_assert_cmpint(ledger.n_gates, ==, 0);
+  g_assert_cmpint(run->spread.count, ==, 1);
+  g_assert_cmpint(run->baselines.warm_ns, >, 0);
+}
+
+static void test_fastest_within_means(void) {
+  script_reset();
+  script.can_map = 0;
+  g_autoptr(WplRun) unmappable = run_with(1 << 18, "strategy=fastest");
+  g_assert_cmpint(unmappable->status, ==, WPL_STATUS_PASS);
+  g_assert_cmpint(unmappable->request.route, ==, WPL_ROUTE_COPY);
+  g_assert_cmpuint(unmappable->trials->len, ==, 5);
+
+  script_reset();
+  script.free_mib = 33;
+  g_autoptr(WplRun) cramped = run_with(1 << 18, "strategy=fastest");
+  g_assert_cmpint(cramped->status, ==, WPL_STATUS_PASS);
+  g_assert_cmpint(cramped->request.route, ==, WPL_ROUTE_IN_PLACE);
+  g_assert_cmpuint(cramped->trials->len, ==, 1);
+}
+
+/* Working in place makes no copy, and is right. That must not hide the ways that are not. */
+static void test_wrong_trial_fails(void) {
+  script_reset();
+  script.spoils_copies = 1;
+  g_autoptr(WplRun) run = run_with(100, "mode=mapped strategy=fastest");
+  g_assert_cmpint(run->status, ==, WPL_STATUS_FAIL);
+  assert_contains(run->message, "while timing another way: by copies");
+}
+
+static void test_hardware_timer_troubles(void) {
+  static const struct {
+    int lacks_cupti, error, drops;
+    WplCause cause;
+    const char *words;
+  } cases[] = {{1, 0, 0, WPL_CAUSE_UNSUPPORTED, "CUPTI library of CUDA 1"},
+               {0, 39, 0, WPL_CAUSE_UNSUPPORTED, "under another profiler"},
+               {0, 35, 0, WPL_CAUSE_UNSUPPORTED,
+                "cuptiActivityEnable failed with CUPTI_ERROR_SCRIPTED (35)"},
+               {0, 0, 1, WPL_CAUSE_BROKE, "do not match"}};
+  for (size_t i = 0; i < 2 * G_N_ELEMENTS(cases); i++) {
+    script_reset();
+    script.lacks_cupti = cases[i / 2].lacks_cupti;
+    script.cupti_error = cases[i / 2].error;
+    script.cupti_drops = cases[i / 2].drops;
+    g_autoptr(WplRun) run = run_with(100, i % 2 ? "timer=both" : "timer=hardware");
+    g_assert_cmpint(run->cause, ==, WPL_HAS_CUPTI ? cases[i / 2].cause : WPL_CAUSE_UNSUPPORTED);
+    assert_contains(run->message, WPL_HAS_CUPTI ? cases[i / 2].words : "had no CUPTI");
+    g_assert_cmpint(ledger.n_live, ==, 0);
+  }
+}
+
+static void test_warnings(void) {
+  script_reset();
+  script.has_nvml = 1;
+  script.throttle_bits = 0x1; /* idle, which is no cause for doubt */
+  g_autoptr(WplRun) healthy = run_with(100, "");
+  g_assert_cmpuint(healthy->warnings->len, ==, 0);
+  g_assert_cmpstr(healthy->device.link, ==, "PCIe 4.0 x16");
+  g_assert_cmpstr(healthy->device.driver_release, ==, "999.1.2");
+
+  script.throttle_bits = 0x40;
+  script.n_processes = 3;
+  script.link_lanes = 4;
+  g_autoptr(WplRun) ailing = run_with(100, "");
+  const WplWarning *warnings = (const WplWarning *)(void *)ailing->warnings->data;
+  g_assert_cmpuint(ailing->warnings->len, ==, 3);
+  g_assert_cmpstr(warnings[0].kind, ==, "throttled");
+  assert_contains(warnings[0].message, "too hot");
+  assert_contains(warnings[1].message, "2 other processes are using this GPU");
+  assert_contains(warnings[2].message, "4 of the GPU’s 16 lanes");
+}
+
 static void test_peaks(void) {
   script_reset();
   g_autoptr(WplRun) run = run_add(WPL_MODE_PINNED, 5);
@@ -170,6 +314,13 @@ int main(int argc, char **argv) {
   g_test_add_func("/cuda/cannot-map", test_cannot_map);
   g_test_add_func("/cuda/gate-time-outs", test_gate_time_outs);
   g_test_add_func("/cuda/device-memory-is-short", test_device_memory_is_short);
+  g_test_add_func("/cuda/every-way", test_every_way);
+  g_test_add_func("/cuda/kinds-of-pinning", test_kinds_of_pinning);
+  g_test_add_func("/cuda/cold-start", test_cold_start);
+  g_test_add_func("/cuda/fastest-within-means", test_fastest_within_means);
+  g_test_add_func("/cuda/wrong-trial-fails", test_wrong_trial_fails);
+  g_test_add_func("/cuda/hardware-timer-troubles", test_hardware_timer_troubles);
+  g_test_add_func("/cuda/warnings", test_warnings);
   g_test_add_func("/cuda/peaks", test_peaks);
   return g_test_run();
 }

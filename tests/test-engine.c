@@ -22,7 +22,8 @@ static void check_on_cpu(const WplRequest *request, void *data) {
   g_autoptr(WplRun) run = run_on_cpu(NULL, request);
   assert_sound_run(run, request);
   g_assert_true(wpl_run_is_cpu(run));
-  g_assert_cmpint(run->note != NULL, ==, request->mode == WPL_MODE_PINNED);
+  g_assert_cmpint(run->note != NULL, ==,
+                  request->mode != WPL_MODE_PAGEABLE && request->mode != WPL_MODE_MAPPED);
 }
 
 static void test_every_request(void) {

@@ -26,8 +26,8 @@ static void test_csv(void) {
   wpl_csv_write_spans(spans, runs);
   assert_contains(spans->buffer->str,
                   "\n1,add-float,pinned,1048576,\"<b>GPU</b> & \"\"co\"\"\",recording,h2d,"
-                  "\"'=cmd(\"\"a\"\",b)\",0,0,3000000,6000000,2000000000,\n");
-  assert_contains(spans->buffer->str, ",d2h,</svg><span,1,3000001,1000000,,,\n");
+                  "\"'=cmd(\"\"a\"\",b)\",0,0,3000000,6000000,2000000000,,,\n");
+  assert_contains(spans->buffer->str, ",d2h,</svg><span,1,3000001,1000000,,,,,\n");
 
   for (const char *const *text =
            (const char *const[]){"+1", "-1", "@a", " =1", "\t=1", "a;=1", "a=1", NULL};
@@ -57,7 +57,7 @@ static WplSink *picture_of(const GPtrArray *runs, WplPictureFormat format) {
   g_autoptr(GError) error = NULL;
   g_autoptr(WplTimeline) timeline = wpl_timeline_new(runs);
   WplSink *sink = wpl_sink_new(NULL);
-  wpl_picture_write(sink, timeline, format, &error);
+  wpl_picture_write(sink, (WplPicture){.timeline = timeline}, format, &error);
   g_assert_no_error(error);
   return sink;
 }

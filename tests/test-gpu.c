@@ -44,6 +44,32 @@ static void test_past_32_bits(void) {
     for_every_request((const int64_t[]){HUGE_SIZE}, 1, check_on_gpu, client);
 }
 
+static void check_by_each_timer(const WplRequest *request, void *client) {
+  for (WplTimer timer = 0; timer <= WPL_TIMER_BOTH; timer++) {
+    g_autoptr(WplRequest) timed = wpl_request_dup(request);
+    timed->timer = timer;
+    if (request->start != WPL_START_COLD || g_str_equal(request->sample, "add-float"))
+      check_on_gpu(timed, client);
+  }
+}
+
+static void test_every_way(void) {
+  g_autoptr(WplClient) client = client_with_gpu();
+  if (!client)
+    return;
+  for_every_way(13, check_on_gpu, client);
+  for_every_way(1000003, check_by_each_timer, client);
+}
+
+static void test_sweep_and_bandwidth(void) {
+  g_autoptr(WplClient) client = client_with_gpu();
+  if (!client)
+    return;
+  assert_shell("warpline sweep add-float --device=gpu --mode=all --to=4MiB", 0,
+               "65 passed, 0 failed");
+  assert_shell("warpline bandwidth --csv --wc --device=all", 0, "Size = 32000000 bytes");
+}
+
 static void test_run_all(void) {
   g_autoptr(WplClient) client = client_with_gpu();
   if (client)
@@ -77,8 +103,10 @@ static void test_sanitizer(void) {
   g_autofree char *sanitizer = g_find_program_in_path("compute-sanitizer");
   if (client && !sanitizer)
     g_test_skip("compute-sanitizer is not on the PATH");
-  for (int i = 0; client && sanitizer && i < 3; i++) {
-    static const char *const options[] = {"", "--size=1003", "--size=1003 --kernel=tuned"};
+  static const char *const options[] = {"", "--size=1003 --mode=all --streams=3 --work=2",
+                                        "--size=1003 --kernel=tuned --chunks=5",
+                                        "--size=1003 --strategy=fastest"};
+  for (size_t i = 0; client && sanitizer && i < G_N_ELEMENTS(options); i++) {
     g_autofree char *command =
         g_strdup_printf("warpline --run-all --device=gpu --repeat=2 %s --worker='compute-sanitizer "
                         "--leak-check=full --log-file=log warpline-worker' && cat log",
@@ -91,6 +119,8 @@ int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/gpu/run-all", test_run_all);
   g_test_add_func("/gpu/awkward-sizes", test_awkward_sizes);
+  g_test_add_func("/gpu/every-way", test_every_way);
+  g_test_add_func("/gpu/sweep-and-bandwidth", test_sweep_and_bandwidth);
   g_test_add_func("/gpu/blocking-launches", test_blocking_launches);
   g_test_add_func("/gpu/time-out", test_time_out);
   g_test_add_func("/gpu/sanitizer", test_sanitizer);

@@ -154,7 +154,7 @@ static void test_refusals(void) {
       {HEAD "\"runs\":{}}", "“runs” must be an array"},
       {HEAD "\"runs\":[{},3]}", "in run 2, a run must be an object"},
       {HEAD "\"runs\":[{}]} x", "not valid JSON"},
-      {HEAD "\"runs\":[{\"mode\":\"fast\"}]}", "pageable, pinned or mapped, not “fast”"},
+      {HEAD "\"runs\":[{\"mode\":\"fast\"}]}", "registered or write-combined, not “fast”"},
       {HEAD "\"runs\":[{\"size\":-4}]}", "“size” must be a number from 0 up"},
       {HEAD "\"runs\":[{\"device\":3}]}", "“device” must be an object"},
       {HEAD "\"runs\":[{\"spans\":{}}]}", "“spans” must be an array"},

@@ -123,7 +123,8 @@ static void *write_file(void *input, const WplProgress *progress, GCancellable *
   else if (!wpl_export_is_picture((WplExport)write->export))
     wpl_export_data(write->path, (WplExport)write->export, write->runs, NULL, error);
   else if (write->timeline)
-    wpl_export_picture(write->path, (WplExport)write->export, write->timeline, error);
+    wpl_export_picture(write->path, (WplExport)write->export,
+                       (WplPicture){.timeline = write->timeline}, error);
   else
     wpl_set_error(error, WPL_CAUSE_BAD_REQUEST, "Show a timeline first, to export its picture.");
   return NULL;
@@ -225,7 +226,7 @@ static void act_copy(GtkWidget *widget, const char *action, GVariant *parameter)
   g_autoptr(WplSink) png = wpl_sink_new(NULL);
   g_autoptr(GdkTexture) texture = NULL;
   g_autoptr(WplTimeline) timeline = wpl_timeline_copy(wpl_run_page_get_timeline(self->run_page));
-  if (wpl_picture_write(png, timeline, WPL_PICTURE_PNG, &error)) {
+  if (wpl_picture_write(png, (WplPicture){.timeline = timeline}, WPL_PICTURE_PNG, &error)) {
     g_autoptr(GBytes) bytes = g_bytes_new(png->buffer->str, png->buffer->len);
     texture = gdk_texture_new_from_bytes(bytes, &error);
   }

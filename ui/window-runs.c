@@ -134,7 +134,7 @@ static void run_choices(WplWindow *self, bool in_every_mode) {
     return;
   GPtrArray *requests = wpl_batch_new();
   if (in_every_mode)
-    wpl_batch_add_modes(requests, request);
+    wpl_batch_add_modes(requests, request, WPL_BASIC_MODES | WPL_MODE_BIT(request->mode));
   else
     g_ptr_array_add(requests, g_steal_pointer(&request));
   start(self, requests, NULL, false);
@@ -174,7 +174,7 @@ static void act_run_all(GtkWidget *widget, const char *action, GVariant *paramet
   g_autoptr(GPtrArray) requests = wpl_batch_new();
   if (is_running(self))
     return;
-  if (wpl_batch_add_all(requests, common, NULL, &error))
+  if (wpl_batch_add_all(requests, common, WPL_BASIC_MODES, NULL, &error))
     start(self, g_steal_pointer(&requests), NULL, true);
   else
     wpl_window_show_trouble(self, error->message);

@@ -1,5 +1,7 @@
 #include "cli/cli.h"
 
+#include "cli/bandwidth.h"
+#include "cli/interrupt.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
 #include "client/connection.h"
@@ -23,17 +25,19 @@ typedef struct {
 } Command;
 
 #define FOR_RUNNING (WPL_FOR_RUNS | WPL_FOR_WORKER | WPL_FOR_FORMAT | WPL_FOR_OUTPUT)
-#define FOR_EXPORTING (WPL_FOR_OUTPUT | WPL_FOR_PICTURES | WPL_FOR_FILES)
+#define FOR_EXPORTING (WPL_FOR_OUTPUT | WPL_FOR_PICTURES | WPL_FOR_FILES | WPL_FOR_CURVES)
 
 static const Command commands[] = {
     {"--run-all", "", "run every sample in every mode", 0, 0, FOR_RUNNING, true,
      wpl_command_run_all},
     {"run", "SAMPLE", "run one sample", 1, 1, FOR_RUNNING, true, wpl_command_run},
+    {"sweep", "SAMPLE", "run one sample over a range of sizes, or of another option", 1, 1,
+     FOR_RUNNING | WPL_FOR_SWEEPS | WPL_FOR_CURVES, true, wpl_command_sweep},
     {"devices", "", "list the devices", 0, 0, WPL_FOR_WORKER | WPL_FOR_FORMAT, false,
      wpl_command_devices},
     {"samples", "", "list the samples", 0, 0, WPL_FOR_FORMAT, false, wpl_command_samples},
     {"summary", "FILE", "print a saved file's totals and findings", 1, 1,
-     WPL_FOR_FORMAT | WPL_FOR_FILES, false, wpl_command_summary},
+     WPL_FOR_FORMAT | WPL_FOR_FILES | WPL_FOR_CURVES, false, wpl_command_summary},
     {"compare", "A B", "compare the runs of file B with those of file A", 2, 2,
      WPL_FOR_FORMAT | WPL_FOR_COMPARE | FOR_EXPORTING, true, wpl_command_compare},
     {"export", "FILE... -o OUT", "write OUT.svg, .pdf, .png, .csv or .json (a Chrome trace)", 1,
@@ -64,6 +68,8 @@ static void write_help(WplSink *out, const Command *command) {
                   "warpline [FILE...]", "open the window");
   for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
     wpl_sink_printf(out, "  %-31s %s\n", usage_of(&commands[i]).text, commands[i].summary);
+  wpl_sink_printf(out, "  %-31s %s\n", "warpline bandwidth [FLAGS]",
+                  "stand in for NVIDIA's bandwidthTest; it has its own --help");
   wpl_sink_puts(out, "\nOptions:\n");
   wpl_options_write_help(out, ~0U);
   wpl_sink_puts(out, "  -h, --help                this text; after a command, its own options\n"
@@ -149,7 +155,9 @@ int wpl_cli_main(int argc, char **argv, WplWindowFunc show_window) {
 
   /* Passing a file size limit is then a failed write, which leaves the old file whole. */
   signal(SIGXFSZ, SIG_IGN);
-  if (wpl_arguments_parse(&arguments, argv, &error)) {
+  if (wpl_bandwidth_is_asked(argv)) {
+    status = wpl_command_bandwidth(argv, out, &error);
+  } else if (wpl_arguments_parse(&arguments, argv, &error)) {
     arguments.options.out = out;
     status = dispatch(&arguments, show_window, &error);
   }
@@ -161,5 +169,6 @@ int wpl_cli_main(int argc, char **argv, WplWindowFunc show_window) {
   if (error)
     wpl_complain(error->message);
   wpl_connections_wait_for_dying();
+  wpl_yield_to_interrupt();
   return (int)status;
 }

@@ -1,8 +1,8 @@
 /* What the commands share: their options, their output and their exit statuses. */
 #pragma once
 
+#include "draw/chart.h"
 #include "formats/sink.h"
-#include "model/run.h"
 #include "model/size.h"
 
 typedef enum {
@@ -24,13 +24,19 @@ typedef struct {
   GStrv operands; /* never NULL */
   size_t n_operands;
   WplRequest request;
-  WplSize size; /* its amount is 0 if none was given */
+  WplModeSet modes; /* 0 if none was given */
+  WplSize size;     /* these three have an amount of 0 if they were not given */
+  WplSize from;
+  WplSize to;
+  WplAxis axis;
   WplOutputFormat format;
   char *output_path;
   char *worker_command;
   double fail_if_slower_percent; /* NaN if not given */
   int64_t run_number;            /* from 1; WPL_UNKNOWN for all */
   WplGrouping grouping;
+  WplPlot plot;
+  WplPart part;
   WplSink *out;
 } WplOptions;
 
@@ -39,6 +45,7 @@ typedef WplExit (*WplCommandFunc)(const WplOptions *options, GError **error);
 
 WplExit wpl_command_run(const WplOptions *options, GError **error);
 WplExit wpl_command_run_all(const WplOptions *options, GError **error);
+WplExit wpl_command_sweep(const WplOptions *options, GError **error);
 WplExit wpl_command_devices(const WplOptions *options, GError **error);
 WplExit wpl_command_samples(const WplOptions *options, GError **error);
 WplExit wpl_command_summary(const WplOptions *options, GError **error);

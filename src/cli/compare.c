@@ -47,6 +47,21 @@ static void add_pair(GArray *pairs, WplRun *a, WplRun *b, double percent) {
   g_array_append_val(pairs, pair);
 }
 
+/* The same options come before merely the same sample, mode and size. */
+static WplRun *take_counterpart(const WplRun *a, GPtrArray *left) {
+  for (int exact = 1; exact >= 0; exact--) {
+    for (guint i = 0; i < left->len; i++) {
+      const WplRequest *b = &((WplRun *)g_ptr_array_index(left, i))->request;
+      /* Two points of a sweep are never each other's counterpart. */
+      if (are_counterparts(&a->request, b) &&
+          ((!exact && a->sweep.id == 0) ||
+           (wpl_knobs_match(&a->request, b) && a->request.block == b->block)))
+        return g_ptr_array_steal_index(left, i);
+    }
+  }
+  return NULL;
+}
+
 /* Two single runs are compared whatever they are. Otherwise runs pair up by sample, mode and
  * size. NULL if none do. */
 static GArray *pair_up(const GPtrArray *as, const GPtrArray *bs, double percent) {
@@ -56,11 +71,8 @@ static GArray *pair_up(const GPtrArray *as, const GPtrArray *bs, double percent)
 
   for (size_t i = 0; i < as->len; i++) {
     WplRun *a = g_ptr_array_index(as, i);
-    WplRun *b = NULL;
-    for (guint j = 0; j < left->len && !b; j++)
-      if ((as->len == 1 && bs->len == 1) ||
-          are_counterparts(&a->request, &((WplRun *)g_ptr_array_index(left, j))->request))
-        b = g_ptr_array_steal_index(left, j);
+    WplRun *b =
+        as->len == 1 && bs->len == 1 ? g_ptr_array_steal_index(left, 0) : take_counterpart(a, left);
     add_pair(pairs, a, b, percent);
   }
   for (size_t i = 0; i < left->len; i++)

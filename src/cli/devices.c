@@ -10,12 +10,14 @@
 static void write_text(WplSink *out, const WplDevice *device) {
   g_autofree char *selector = wpl_device_selector(device);
   g_autofree char *title = wpl_device_title(device);
-  g_autofree char *description = wpl_device_describe(device);
-  g_autofree char *uuid = wpl_printable(device->uuid);
+  g_autoptr(GArray) facts = wpl_device_facts(device);
   wpl_write_cell(out, WPL_INK_BOLD, selector, 5);
-  wpl_sink_printf(out, "%s\n     %s\n", title, description);
-  if (*uuid)
-    wpl_sink_printf(out, "     %s\n", uuid);
+  wpl_sink_printf(out, "%s\n", title);
+  for (size_t i = 0; i < facts->len; i++) {
+    wpl_sink_puts(out, "     ");
+    wpl_write_cell(out, WPL_INK_DIM, g_array_index(facts, WplFact, i).name, 20);
+    wpl_sink_printf(out, "%s\n", g_array_index(facts, WplFact, i).value);
+  }
 }
 
 static void write_csv(WplSink *out, const WplDevice *device) {
@@ -28,6 +30,13 @@ static void write_csv(WplSink *out, const WplDevice *device) {
   wpl_csv_text(&row, device->capability);
   wpl_csv_count(&row, device->memory_bytes);
   wpl_csv_text(&row, device->link);
+  wpl_csv_count(&row, device->memory_peak_bytes_per_s);
+  wpl_csv_count(&row, device->link_peak_bytes_per_s);
+  wpl_csv_count(&row, device->copy_engines);
+  wpl_csv_count(&row, device->numa_node);
+  wpl_csv_text(&row, device->driver_release);
+  wpl_csv_text(&row, device->driver_version);
+  wpl_csv_text(&row, device->runtime_version);
   wpl_csv_end(&row);
 }
 
@@ -43,7 +52,10 @@ WplExit wpl_command_devices(const WplOptions *options, GError **error) {
     return status;
   }
   if (options->format == WPL_OUTPUT_CSV)
-    wpl_sink_puts(options->out, "device,kind,name,uuid,capability,memory_bytes,link\n");
+    wpl_sink_puts(
+        options->out,
+        "device,kind,name,uuid,capability,memory_bytes,link,memory_peak_bytes_per_s,link_peak_"
+        "bytes_per_s,copy_engines,numa_node,driver_release,driver_version,runtime_version\n");
   for (size_t i = 0; i < list->devices->len; i++)
     (options->format == WPL_OUTPUT_CSV ? write_csv : write_text)(
         options->out, &g_array_index(list->devices, WplDevice, i));

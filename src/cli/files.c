@@ -37,6 +37,15 @@ static bool overwrites_an_operand(const WplOptions *options) {
   return false;
 }
 
+static bool export_chart(const WplOptions *options, WplExport export, const GPtrArray *runs,
+                         GError **error) {
+  g_autoptr(GPtrArray) sweeps = wpl_sweeps_among(runs);
+  if (!wpl_sweeps_can_overlay(sweeps, error))
+    return false;
+  g_autoptr(WplChart) chart = wpl_chart_new(sweeps, options->plot, options->part);
+  return wpl_export_picture(options->output_path, export, (WplPicture){.chart = chart}, error);
+}
+
 bool wpl_export_to_output(const WplOptions *options, const GPtrArray *runs, GError **error) {
   WplExport export = WPL_EXPORT_SVG;
   if (!wpl_export_for_path(options->output_path, &export, error))
@@ -46,6 +55,8 @@ bool wpl_export_to_output(const WplOptions *options, const GPtrArray *runs, GErr
                     "-o names a file that is being read, and exporting would destroy it.");
   if (!wpl_export_is_picture(export))
     return wpl_export_data(options->output_path, export, runs, NULL, error);
+  if (wpl_runs_are_sweeps(runs))
+    return export_chart(options, export, runs, error);
   if (runs->len > WPL_MAX_TRACKS)
     return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
                     "A picture holds at most %d runs, not %u. Choose one with --run.",
@@ -53,5 +64,6 @@ bool wpl_export_to_output(const WplOptions *options, const GPtrArray *runs, GErr
 
   g_autoptr(WplTimeline) timeline = wpl_timeline_new(runs);
   timeline->grouping = options->grouping;
-  return wpl_export_picture(options->output_path, export, timeline, error);
+  return wpl_export_picture(options->output_path, export, (WplPicture){.timeline = timeline},
+                            error);
 }

@@ -14,6 +14,7 @@ struct Option {
   WplOptionGroups group;
   bool (*read)(const Option *option, const char *text, WplOptions *options, GError **error);
   const char *help;
+  WplKnob knob; /* for read_knob() */
 };
 
 static bool refuse(const Option *option, const char *text, const char *wanted, GError **error) {
@@ -52,9 +53,9 @@ static bool read_device(const Option *option, const char *text, WplOptions *opti
                         GError **error) {
   g_free(options->request.device);
   options->request.device = g_strdup(text);
-  return g_regex_match_simple("^(-?[0-9]+|gpu|cpu|gpu-[0-9a-f-]+)$", text,
+  return g_regex_match_simple("^(-?[0-9]+|gpu|cpu|all|gpu-[0-9a-f-]+)$", text,
                               G_REGEX_CASELESS | G_REGEX_RAW, 0) ||
-         refuse(option, text, "gpu, cpu, or a number or UUID from “warpline devices”", error);
+         refuse(option, text, "gpu, cpu, all, or a number or UUID from “warpline devices”", error);
 }
 
 static bool read_size(const Option *option, const char *text, WplOptions *options, GError **error) {
@@ -62,7 +63,50 @@ static bool read_size(const Option *option, const char *text, WplOptions *option
 }
 
 static bool read_mode(const Option *option, const char *text, WplOptions *options, GError **error) {
-  return read_choice(option, text, wpl_mode_names, &options->request.mode, error);
+  g_auto(GStrv) names = g_strsplit(text, ",", -1);
+  options->modes = 0;
+  for (size_t i = 0; i == 0 || names[i]; i++) {
+    WplMode mode = WPL_MODE_UNKNOWN;
+    if (names[i] && g_ascii_strcasecmp(names[i], "all") == 0)
+      options->modes = WPL_ALL_MODES;
+    else if (read_choice(option, names[i] ?: "", wpl_mode_names, &mode, error))
+      options->modes |= WPL_MODE_BIT(mode);
+    else
+      return false;
+  }
+  return true;
+}
+
+static bool read_knob(const Option *option, const char *text, WplOptions *options, GError **error) {
+  const WplKnobInfo *info = &wpl_knobs[option->knob];
+  int choice = 0;
+  int64_t count = WPL_WORK_AUTO;
+  if (info->names ? !read_choice(option, text, info->names, &choice, error)
+                  : (option->knob != WPL_KNOB_WORK || g_ascii_strcasecmp(text, "auto") != 0) &&
+                        !read_count(option, text, info->max, &count, error))
+    return false;
+  wpl_knob_set(&options->request, option->knob, info->names ? choice : count);
+  return true;
+}
+
+static bool read_axis(const Option *option, const char *text, WplOptions *options, GError **error) {
+  return read_choice(option, text, wpl_axis_names, &options->axis, error);
+}
+
+static bool read_from(const Option *option, const char *text, WplOptions *options, GError **error) {
+  return wpl_size_parse(text, &options->from, error);
+}
+
+static bool read_to(const Option *option, const char *text, WplOptions *options, GError **error) {
+  return wpl_size_parse(text, &options->to, error);
+}
+
+static bool read_plot(const Option *option, const char *text, WplOptions *options, GError **error) {
+  return read_choice(option, text, wpl_plot_names, &options->plot, error);
+}
+
+static bool read_part(const Option *option, const char *text, WplOptions *options, GError **error) {
+  return read_choice(option, text, wpl_part_names, &options->part, error);
 }
 
 static bool read_block(const Option *option, const char *text, WplOptions *options,
@@ -78,12 +122,6 @@ static bool read_kernel(const Option *option, const char *text, WplOptions *opti
 static bool read_repeat(const Option *option, const char *text, WplOptions *options,
                         GError **error) {
   return read_count(option, text, WPL_MAX_REPEAT, &options->request.repeat, error);
-}
-
-static bool read_streams(const Option *option, const char *text, WplOptions *options,
-                         GError **error) {
-  return g_str_equal(text, "1") ||
-         refuse(option, text, "only 1, as every sample runs on one stream", error);
 }
 
 static bool read_seed(const Option *option, const char *text, WplOptions *options, GError **error) {
@@ -138,19 +176,25 @@ static bool read_lanes(const Option *option, const char *text, WplOptions *optio
   return read_choice(option, text, wpl_grouping_names, &options->grouping, error);
 }
 
-static const Option table[] = {
+static const Option own_options[] = {
     {"device", "DEVICE", WPL_FOR_RUNS, read_device,
-     "gpu, cpu, a number or a UUID (the first GPU, else the CPU)"},
+     "gpu, cpu, all GPUs, a number or a UUID (the first GPU, else the CPU)"},
     {"size", "N", WPL_FOR_RUNS, read_size,
      "elements, as 1000000, 1e6, 2^20 or 1Mi; or bytes, as 4MiB"},
-    {"mode", "MODE", WPL_FOR_RUNS, read_mode, "host memory: pageable, pinned or mapped"},
+    {"mode", "MODE", WPL_FOR_RUNS, read_mode,
+     "pageable, pinned, mapped, registered, write-combined; a list, or all"},
     {"block", "N", WPL_FOR_RUNS, read_block, "threads per block"},
     {"kernel", "KERNEL", WPL_FOR_RUNS, read_kernel, "simple or tuned, for the two large adds"},
-    {"streams", "N", WPL_FOR_RUNS, read_streams, "every sample runs on 1"},
+
     {"repeat", "N", WPL_FOR_RUNS, read_repeat,
      "timed repetitions (1 to 21, by how long one takes)"},
     {"seed", "N", WPL_FOR_RUNS, read_seed, "for the random inputs (1)"},
     {"timeout", "SECONDS", WPL_FOR_RUNS, read_timeout, "for each run (60)"},
+    {"vary", "WHAT", WPL_FOR_SWEEPS, read_axis,
+     "in a sweep: size, streams, chunks, block, work or passes"},
+    {"from", "N", WPL_FOR_SWEEPS, read_from,
+     "its first value, which then doubles (1KiB for the size)"},
+    {"to", "N", WPL_FOR_SWEEPS, read_to, "its last value (256MiB for the size)"},
     {"format", "FORMAT", WPL_FOR_FORMAT, read_format, "text, json, csv or tap"},
     {"output", "FILE", WPL_FOR_OUTPUT, read_output, "where to save the runs, or what to export"},
     {"worker", "COMMAND", WPL_FOR_WORKER, read_worker, "starts warpline-worker in another way"},
@@ -158,7 +202,21 @@ static const Option table[] = {
      "end with status 1 if B is slower by more than this"},
     {"run", "N", WPL_FOR_FILES, read_run, "take only this run of a file, counting from 1"},
     {"lanes", "LANES", WPL_FOR_PICTURES, read_lanes, "in a picture: by kind, or by stream"},
+    {"plot", "PLOT", WPL_FOR_PICTURES, read_plot, "in a sweep's picture: rate or time"},
+    {"part", "PART", WPL_FOR_CURVES, read_part, "of a sweep's runs: total, h2d, kernel or d2h"},
 };
+
+#define N_OPTIONS (G_N_ELEMENTS(own_options) + WPL_N_KNOBS)
+
+/* The knobs follow the options above. */
+static Option option_at(size_t index) {
+  if (index < G_N_ELEMENTS(own_options))
+    return own_options[index];
+  const WplKnob knob = (WplKnob)(index - G_N_ELEMENTS(own_options));
+  return (Option){wpl_knobs[knob].flag, wpl_knobs[knob].names ? "NAME" : "N",
+                  WPL_FOR_RUNS,         read_knob,
+                  wpl_knobs[knob].help, knob};
+}
 
 /* getopt's codes for long options; those of the table follow. */
 enum {
@@ -168,7 +226,7 @@ enum {
 };
 
 static int code_of(size_t index) {
-  return table[index].read == read_output ? 'o' : CODE_TABLE + (int)index;
+  return option_at(index).read == read_output ? 'o' : CODE_TABLE + (int)index;
 }
 
 static bool take(WplArguments *arguments, int code, const char *word, GError **error) {
@@ -185,10 +243,11 @@ static bool take(WplArguments *arguments, int code, const char *word, GError **e
   arguments->run_all |= code == CODE_RUN_ALL;
   arguments->version |= code == CODE_VERSION;
   arguments->help |= code == 'h';
-  for (size_t i = 0; i < G_N_ELEMENTS(table); i++) {
+  for (size_t i = 0; i < N_OPTIONS; i++) {
     if (code == code_of(i)) {
-      arguments->given |= 1U << i;
-      return table[i].read(&table[i], optarg, &arguments->options, error);
+      const Option option = option_at(i);
+      arguments->given |= UINT64_C(1) << i;
+      return option.read(&option, optarg, &arguments->options, error);
     }
   }
   return true;
@@ -198,11 +257,11 @@ static bool take(WplArguments *arguments, int code, const char *word, GError **e
 bool wpl_arguments_parse(WplArguments *arguments, char **argv, GError **error) {
   WplOptions *options = &arguments->options;
   g_autoptr(GStrvBuilder) operands = g_strv_builder_new();
-  struct option longs[G_N_ELEMENTS(table) + 4] = {{"run-all", no_argument, NULL, CODE_RUN_ALL},
-                                                  {"version", no_argument, NULL, CODE_VERSION},
-                                                  {"help", no_argument, NULL, 'h'}};
-  for (size_t i = 0; i < G_N_ELEMENTS(table); i++)
-    longs[3 + i] = (struct option){table[i].name, required_argument, NULL, code_of(i)};
+  struct option longs[N_OPTIONS + 4] = {{"run-all", no_argument, NULL, CODE_RUN_ALL},
+                                        {"version", no_argument, NULL, CODE_VERSION},
+                                        {"help", no_argument, NULL, 'h'}};
+  for (size_t i = 0; i < N_OPTIONS; i++)
+    longs[3 + i] = (struct option){option_at(i).name, required_argument, NULL, code_of(i)};
 
   *arguments =
       (WplArguments){.options = {.fail_if_slower_percent = NAN, .run_number = WPL_UNKNOWN}};
@@ -229,18 +288,25 @@ void wpl_arguments_clear(WplArguments *arguments) {
 
 bool wpl_arguments_check(const WplArguments *arguments, WplOptionGroups groups, const char *command,
                          GError **error) {
-  for (size_t i = 0; i < G_N_ELEMENTS(table); i++)
-    if (arguments->given >> i & 1 && !(table[i].group & groups))
+  for (size_t i = 0; i < N_OPTIONS; i++)
+    if (arguments->given >> i & 1 && !(option_at(i).group & groups))
       return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
-                      "--%s does not apply to %s. See “warpline --help”.", table[i].name, command);
+                      "--%s does not apply to %s. See “warpline --help”.", option_at(i).name,
+                      command);
   return true;
 }
 
 void wpl_options_write_help(WplSink *sink, WplOptionGroups groups) {
-  for (size_t i = 0; i < G_N_ELEMENTS(table); i++) {
-    const WplText usage = wpl_text_printf("%s--%s=%s", code_of(i) == 'o' ? "-o, " : "",
-                                          table[i].name, table[i].value_name);
-    if (table[i].group & groups)
-      wpl_sink_printf(sink, "  %-25s %s\n", usage.text, table[i].help);
+  for (size_t i = 0; i < N_OPTIONS; i++) {
+    const Option option = option_at(i);
+    const WplText usage = wpl_text_printf("%s--%s=%s", code_of(i) == 'o' ? "-o, " : "", option.name,
+                                          option.value_name);
+    const char *const *names = option.read == read_knob ? wpl_knobs[option.knob].names : NULL;
+    g_autofree char *choices = names ? wpl_names_join(names) : NULL;
+    if (!(option.group & groups))
+      continue;
+    wpl_sink_printf(sink, "  %-25s %s\n", usage.text, choices ?: option.help);
+    if (choices)
+      wpl_sink_printf(sink, "  %-25s (%s)\n", "", option.help);
   }
 }

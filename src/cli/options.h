@@ -12,6 +12,8 @@ typedef enum {
   WPL_FOR_COMPARE = 1 << 4,
   WPL_FOR_PICTURES = 1 << 5,
   WPL_FOR_FILES = 1 << 6,
+  WPL_FOR_SWEEPS = 1 << 7,
+  WPL_FOR_CURVES = 1 << 8,
 } WplOptionGroups;
 
 typedef struct {
@@ -19,7 +21,7 @@ typedef struct {
   bool run_all;
   bool help;
   bool version;
-  uint32_t given; /* a bit for each option of the table */
+  uint64_t given; /* a bit for each option of the table */
 } WplArguments;
 
 /* The operands then begin with the command's name, if there is one. */

@@ -1,16 +1,18 @@
 #include "cli/report.h"
 
 #include "cli/terminal.h"
-#include "explain/findings.h"
 #include "explain/wording.h"
+#include "explain/yardsticks.h"
 #include "model/rate.h"
 
 #include <math.h>
+#include <string.h>
 
 /* A run with more spans is summed up by kind. */
 #define MAX_LISTED_SPANS 40
 
 #define LANE_WIDTH 19
+#define MODE_WIDTH 14
 #define NUMBER_WIDTH (-11)
 
 static void write_status(WplSink *out, WplStatus status, int width) {
@@ -74,18 +76,31 @@ static void write_totals(WplSink *out, const WplRun *run) {
   }
 }
 
-static void write_findings(WplSink *out, const WplRun *run) {
-  g_autoptr(GPtrArray) findings = wpl_findings_of(run);
+static void write_findings(WplSink *out, const char *heading, const GPtrArray *findings) {
   if (findings->len == 0)
     return;
   wpl_sink_puts(out, "\n");
-  wpl_write_cell(out, WPL_INK_BOLD, "What happened", 0);
+  wpl_write_cell(out, WPL_INK_BOLD, heading, 0);
   wpl_sink_puts(out, "\n");
   for (size_t i = 0; i < findings->len; i++) {
     const WplFinding *finding = g_ptr_array_index(findings, i);
     wpl_sink_printf(out, "  %s\n    ", finding->headline);
     wpl_write_cell(out, WPL_INK_DIM, finding->detail, 0);
     wpl_sink_puts(out, "\n");
+  }
+}
+
+static void write_trials(WplSink *out, const GArray *trials) {
+  if (trials->len > 0) {
+    wpl_sink_puts(out, "\n");
+    wpl_write_cell(out, WPL_INK_BOLD, "Ways tried", 0);
+    wpl_sink_puts(out, "\n");
+  }
+  for (size_t i = 0; i < trials->len; i++) {
+    g_autofree char *way = wpl_printable(g_array_index(trials, WplTrial, i).way);
+    wpl_write_cell(out, WPL_INK_PLAIN,
+                   wpl_format_time(g_array_index(trials, WplTrial, i).total_ns).text, NUMBER_WIDTH);
+    wpl_sink_printf(out, "  %s\n", way);
   }
 }
 
@@ -108,6 +123,8 @@ static void write_outcome(WplSink *out, const WplRun *run) {
   write_line(out, "End to end", wpl_run_time_ns(run) >= 0 ? total : NULL);
   write_line(out, "Not in the total", overhead);
   write_line(out, "Note", run->note);
+  for (size_t i = 0; i < run->warnings->len; i++)
+    write_line(out, "Warning", g_array_index(run->warnings, WplWarning, i).message);
 }
 
 void wpl_report_run(WplSink *out, const WplRun *run) {
@@ -126,7 +143,11 @@ void wpl_report_run(WplSink *out, const WplRun *run) {
     write_steps(out, run);
   else
     write_totals(out, run);
-  write_findings(out, run);
+  g_autoptr(GPtrArray) findings = wpl_findings_of(run);
+  g_autoptr(GPtrArray) yardsticks = wpl_yardsticks_of(run);
+  write_findings(out, "What happened", findings);
+  write_findings(out, "Compared", yardsticks);
+  write_trials(out, run->trials);
 }
 
 void wpl_report_row(WplSink *out, const WplRun *run) {
@@ -137,11 +158,56 @@ void wpl_report_row(WplSink *out, const WplRun *run) {
 
   write_status(out, run->status, 7);
   wpl_write_cell(out, WPL_INK_PLAIN, sample, 12);
-  wpl_write_cell(out, WPL_INK_PLAIN, wpl_names_get(wpl_mode_names, run->request.mode) ?: "", 8);
-  wpl_write_cell(out, WPL_INK_PLAIN, wpl_format_count(run->request.size).text, -14);
+  const char *mode = wpl_names_get(wpl_mode_names, run->request.mode) ?: "";
+  wpl_write_cell(out, WPL_INK_PLAIN, mode, 0);
+  wpl_sink_puts(out, " ");
+  wpl_write_cell(out, WPL_INK_PLAIN, wpl_format_count(run->request.size).text,
+                 (int)strlen(mode) - 21);
   wpl_write_cell(out, WPL_INK_PLAIN, wpl_format_time(run->total_ns).text, -10);
   wpl_sink_puts(out, "  ");
   wpl_write_cell(out, run->message ? WPL_INK_PLAIN : WPL_INK_DIM,
                  *message || !first ? message : first->headline, 0);
   wpl_sink_puts(out, "\n");
+}
+
+void wpl_report_point(WplSink *out, WplRun *run, WplPart part, bool with_header) {
+  g_autofree char *message = wpl_printable(run->message);
+  WplPoint point;
+  const bool is_timed = wpl_point_of(run, part, &point);
+  if (with_header) {
+    wpl_write_cell(out, WPL_INK_DIM, "       mode", 7 + MODE_WIDTH);
+    write_numbers(out, WPL_INK_DIM,
+                  (const char *const[]){wpl_axis_names[run->sweep.axis], wpl_part_names[part], "±",
+                                        "rate", "best CPU", NULL});
+    wpl_sink_puts(out, "\n");
+  }
+  write_status(out, run->status, 7);
+  wpl_write_cell(out, WPL_INK_PLAIN, wpl_names_get(wpl_mode_names, run->request.mode) ?: "",
+                 MODE_WIDTH);
+  write_numbers(
+      out, WPL_INK_PLAIN,
+      (const char *const[]){
+          wpl_format_x(run->sweep.axis, point.x).text,
+          wpl_format_time(is_timed ? llround(point.ns) : WPL_UNKNOWN).text,
+          is_timed ? wpl_format_time(llround((point.high_ns - point.low_ns) / 2)).text : NULL,
+          wpl_format_rate(wpl_point_rate(&point)).text,
+          wpl_run_cpu_ns(run) > 0 ? wpl_format_time(wpl_run_cpu_ns(run)).text : NULL, NULL});
+  wpl_sink_printf(out, "%s%s\n", *message ? "  " : "", message);
+}
+
+void wpl_report_curves(WplSink *out, GPtrArray *sweep, WplPart part) {
+  g_autoptr(GPtrArray) curves = wpl_curves_of_one(sweep, part);
+  g_autofree char *title = wpl_sweep_title(sweep);
+  g_autofree char *settings = wpl_sweep_settings(sweep);
+  wpl_sink_puts(out, "\n");
+  wpl_write_cell(out, WPL_INK_BOLD, title, 0);
+  wpl_sink_printf(out, " · %s\n", settings);
+  for (size_t i = 0; i < curves->len; i++) {
+    const WplCurve *curve = g_ptr_array_index(curves, i);
+    if (curve->kind == WPL_CURVE_CPU || !*curve->remark)
+      continue;
+    wpl_sink_puts(out, "  ");
+    wpl_write_cell(out, WPL_INK_PLAIN, curve->title, MODE_WIDTH + 2);
+    wpl_sink_printf(out, "%s\n", curve->remark);
+  }
 }

@@ -1,11 +1,15 @@
 /* Runs as text for people. */
 #pragma once
 
+#include "explain/curves.h"
 #include "formats/sink.h"
-#include "model/run.h"
 
 /* The verdict, the times, the steps and the findings. */
 void wpl_report_run(WplSink *out, const WplRun *run);
 
 /* One line of the --run-all table. */
 void wpl_report_row(WplSink *out, const WplRun *run);
+
+/* One line of a sweep's table, and what is read from the whole sweep. */
+void wpl_report_point(WplSink *out, WplRun *run, WplPart part, bool with_header);
+void wpl_report_curves(WplSink *out, GPtrArray *sweep, WplPart part);

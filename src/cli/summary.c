@@ -7,6 +7,8 @@
 #include "formats/fields.h"
 #include "model/units.h"
 
+#include <math.h>
+
 static void add_sum(WplSum *to, const WplSum *sum) {
   to->count += sum->count;
   to->duration_ns += sum->duration_ns;
@@ -40,7 +42,7 @@ static void put_totals(WplJsonWriter *writer, const WplTotals *totals) {
 static void put_run(WplJsonWriter *writer, const WplRun *run) {
   g_autoptr(GPtrArray) findings = wpl_findings_of(run);
   wpl_json_begin_object(writer, NULL, WPL_JSON_INDENTED);
-  wpl_fields_write(writer, wpl_request_fields, &run->request);
+  wpl_request_write(writer, &run->request);
   wpl_fields_write_object(writer, "device", WPL_JSON_ONE_LINE, wpl_device_fields, &run->device);
   wpl_json_put_string(writer, "origin", wpl_origin_names[run->origin]);
   wpl_json_put_string(writer, "status", wpl_status_names[run->status]);
@@ -60,7 +62,25 @@ static void put_run(WplJsonWriter *writer, const WplRun *run) {
   wpl_json_end(writer);
 }
 
-static void write_json(WplSink *out, const GPtrArray *runs) {
+static void put_curves(WplJsonWriter *writer, GPtrArray *sweep, size_t position, WplPart part) {
+  g_autoptr(GPtrArray) curves = wpl_curves_of_one(sweep, part);
+  for (size_t i = 0; i < curves->len; i++) {
+    const WplCurve *curve = g_ptr_array_index(curves, i);
+    if (curve->kind != WPL_CURVE_MODE)
+      continue;
+    wpl_json_begin_object(writer, NULL, WPL_JSON_ONE_LINE);
+    wpl_json_put_count(writer, "sweep", (int64_t)position);
+    wpl_json_put_string(writer, "mode", wpl_mode_names[curve->mode]);
+    wpl_json_put_real(writer, "latency_ns", curve->fit.latency_ns);
+    wpl_json_put_real(writer, "peak_bytes_per_s", curve->fit.peak_bytes_per_s);
+    wpl_json_put_real(writer, "half_peak_bytes", curve->fit.half_peak_x);
+    wpl_json_put_real(writer, "overtakes_cpu_at", curve->overtakes ? curve->overtakes->x : NAN);
+    wpl_json_end(writer);
+  }
+}
+
+static void write_json(WplSink *out, const GPtrArray *runs, WplPart part) {
+  g_autoptr(GPtrArray) sweeps = wpl_sweeps_among(runs);
   g_autoptr(WplJsonWriter) writer = wpl_json_writer_new(out);
   const WplTotals all = sum_runs(runs);
   wpl_json_begin_object(writer, NULL, WPL_JSON_INDENTED);
@@ -69,13 +89,28 @@ static void write_json(WplSink *out, const GPtrArray *runs) {
   for (size_t i = 0; i < runs->len; i++)
     put_run(writer, g_ptr_array_index(runs, i));
   wpl_json_end(writer);
+  wpl_json_begin_array(writer, "curves", WPL_JSON_INDENTED);
+  for (size_t i = 0; i < sweeps->len; i++)
+    put_curves(writer, g_ptr_array_index(sweeps, i), i, part);
+  wpl_json_end(writer);
   wpl_json_end(writer);
 }
 
-static void write_text(WplSink *out, const GPtrArray *runs) {
+static void write_sweep(WplSink *out, GPtrArray *sweep, WplPart part) {
+  for (size_t i = 0; i < sweep->len; i++)
+    wpl_report_point(out, g_ptr_array_index(sweep, i), part, i == 0);
+  wpl_report_curves(out, sweep, part);
+}
+
+static void write_text(WplSink *out, const GPtrArray *runs, WplPart part) {
   const WplTotals all = sum_runs(runs);
-  for (size_t i = 0; i < runs->len; i++) {
-    wpl_report_run(out, g_ptr_array_index(runs, i));
+  g_autoptr(GPtrArray) sweeps = wpl_sweeps_among(runs);
+  const bool are_sweeps = wpl_runs_are_sweeps(runs);
+  for (size_t i = 0; i < (are_sweeps ? sweeps : runs)->len; i++) {
+    if (are_sweeps)
+      write_sweep(out, g_ptr_array_index(sweeps, i), part);
+    else
+      wpl_report_run(out, g_ptr_array_index(runs, i));
     wpl_sink_puts(out, "\n");
   }
   wpl_sink_printf(out, "In all: %s, %s taking %s, and %s taking %s",
@@ -93,12 +128,11 @@ WplExit wpl_command_summary(const WplOptions *options, GError **error) {
   g_autoptr(GPtrArray) runs = wpl_open_operand(options, 0, error);
   if (!runs)
     return WPL_EXIT_USAGE;
-  if (options->format == WPL_OUTPUT_CSV) {
-    wpl_csv_write_run_header(options->out);
-    for (size_t i = 0; i < runs->len; i++)
-      wpl_csv_write_run(options->out, g_ptr_array_index(runs, i));
-  } else {
-    (options->format == WPL_OUTPUT_JSON ? write_json : write_text)(options->out, runs);
-  }
+  if (options->format == WPL_OUTPUT_CSV)
+    wpl_csv_write_runs(options->out, runs);
+  else if (options->format == WPL_OUTPUT_JSON)
+    write_json(options->out, runs, options->part);
+  else
+    write_text(options->out, runs, options->part);
   return WPL_EXIT_OK;
 }

@@ -1,6 +1,12 @@
 #include "client/batch.h"
 
+#include "model/sweep.h"
 #include "samples/samples.h"
+
+#include <inttypes.h>
+
+/* Of each vector, in a sweep of anything but the size: too large for a cache to hold all three. */
+#define SWEEP_BYTES (32 * WPL_MIB)
 
 GPtrArray *wpl_batch_new(void) {
   return g_ptr_array_new_with_free_func(wpl_request_free);
@@ -17,11 +23,11 @@ bool wpl_batch_add(GPtrArray *batch, const WplSample *sample, const WplRequest *
   return true;
 }
 
-bool wpl_batch_add_all(GPtrArray *batch, const WplRequest *base, const WplSize *size,
-                       GError **error) {
+bool wpl_batch_add_all(GPtrArray *batch, const WplRequest *base, WplModeSet modes,
+                       const WplSize *size, GError **error) {
   for (const WplSample *const *sample = wpl_samples; *sample; sample++) {
     for (WplMode mode = 0; mode < WPL_N_MODES; mode++) {
-      if (base->mode != WPL_MODE_UNKNOWN && base->mode != mode)
+      if (!(modes & WPL_MODE_BIT(mode)))
         continue;
       g_autoptr(WplRequest) request = wpl_request_dup(base);
       request->mode = mode;
@@ -33,11 +39,69 @@ bool wpl_batch_add_all(GPtrArray *batch, const WplRequest *base, const WplSize *
   return true;
 }
 
-void wpl_batch_add_modes(GPtrArray *batch, const WplRequest *base) {
+void wpl_batch_add_modes(GPtrArray *batch, const WplRequest *base, WplModeSet modes) {
   for (WplMode mode = 0; mode < WPL_N_MODES; mode++) {
+    if (!(modes & WPL_MODE_BIT(mode)))
+      continue;
     WplRequest *request = wpl_request_dup(base);
     request->mode = mode;
+    wpl_sample_adapt_request(wpl_sample_find(base->sample, NULL), request);
     g_ptr_array_add(batch, request);
+  }
+}
+
+WplSweepRange wpl_sweep_default_range(const WplSample *sample, WplAxis axis) {
+  static const int64_t ends[WPL_N_AXES][2] = {[WPL_AXIS_STREAMS] = {1, 16},
+                                              [WPL_AXIS_CHUNKS] = {1, 1024},
+                                              [WPL_AXIS_BLOCK] = {32, 1024},
+                                              [WPL_AXIS_WORK] = {1, 4096},
+                                              [WPL_AXIS_PASSES] = {1, 32}};
+  const int64_t element_bytes = (int64_t)wpl_element_bytes(sample->element);
+  if (axis != WPL_AXIS_SIZE)
+    return (WplSweepRange){axis, ends[axis][0], ends[axis][1], WPL_BASIC_MODES};
+  if (sample->one_block)
+    return (WplSweepRange){axis, 1, 1024, WPL_BASIC_MODES};
+  return (WplSweepRange){axis, WPL_KIB / element_bytes, 256 * WPL_MIB / element_bytes,
+                         WPL_BASIC_MODES};
+}
+
+/* The CPU's figure does not depend on the mode, so only the first of them takes it. */
+static bool add_points_at(GPtrArray *batch, const WplSample *sample, const WplRequest *base,
+                          const WplSweepRange *range, int64_t value, GError **error) {
+  bool is_first = true;
+  for (WplMode mode = 0; mode < WPL_N_MODES; mode++) {
+    if (!(range->modes & WPL_MODE_BIT(mode)))
+      continue;
+    g_autoptr(WplRequest) request = wpl_request_dup(base);
+    request->mode = mode;
+    if (request->size == WPL_UNKNOWN && !sample->one_block)
+      request->size = SWEEP_BYTES / (int64_t)wpl_element_bytes(sample->element);
+    if (request->baselines == WPL_BASELINES_UNKNOWN)
+      request->baselines = is_first ? WPL_BASELINES_CPU : WPL_BASELINES_NONE;
+    wpl_axis_set(request, range->axis, value);
+    if (!wpl_batch_add(batch, sample, request, NULL, error))
+      return false;
+    if (wpl_axis_get(g_ptr_array_index(batch, batch->len - 1), range->axis) != value)
+      return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
+                      "With these options, %s cannot be run with --%s=%" PRId64
+                      ", so that cannot be varied.",
+                      sample->name, wpl_axis_names[range->axis], value);
+    is_first = false;
+  }
+  return true;
+}
+
+bool wpl_batch_add_sweep(GPtrArray *batch, const WplSample *sample, const WplRequest *base,
+                         const WplSweepRange *range, GError **error) {
+  if (range->from >= range->to)
+    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
+                    "A sweep must go upwards, and this one goes from %s to %s.",
+                    wpl_format_count(range->from).text, wpl_format_count(range->to).text);
+  for (int64_t value = range->from;; value = value > range->to / 2 ? range->to : 2 * value) {
+    if (!add_points_at(batch, sample, base, range, value, error))
+      return false;
+    if (value == range->to)
+      return true;
   }
 }
 

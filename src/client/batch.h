@@ -1,4 +1,4 @@
-/* The lists of requests behind Run All and Compare Modes. */
+/* The lists of requests behind Run All, Compare Modes and sweeps. */
 #pragma once
 
 #include "model/run.h"
@@ -12,13 +12,27 @@ GPtrArray *wpl_batch_new(void);
 bool wpl_batch_add(GPtrArray *batch, const WplSample *sample, const WplRequest *base,
                    const WplSize *size, GError **error);
 
-/* Appends every sample in every mode, or in the mode of `base` if it has one. An option applies
- * to the samples that have it. */
-bool wpl_batch_add_all(GPtrArray *batch, const WplRequest *base, const WplSize *size,
-                       GError **error);
+/* Appends every sample in each of `modes`. An option applies to the samples that have it. */
+bool wpl_batch_add_all(GPtrArray *batch, const WplRequest *base, WplModeSet modes,
+                       const WplSize *size, GError **error);
 
-/* Appends `base` in each of the modes. */
-void wpl_batch_add_modes(GPtrArray *batch, const WplRequest *base);
+/* Appends `base` in each of `modes`. Its route applies to the modes that can take it. */
+void wpl_batch_add_modes(GPtrArray *batch, const WplRequest *base, WplModeSet modes);
+
+/* A sweep doubles from `from`, and ends on `to`. */
+typedef struct {
+  WplAxis axis;
+  int64_t from;
+  int64_t to;
+  WplModeSet modes;
+} WplSweepRange;
+
+/* The usual range of an axis for a sample, in the basic modes. */
+WplSweepRange wpl_sweep_default_range(const WplSample *sample, WplAxis axis);
+
+/* Appends the points of a sweep, completed, in order along its axis. */
+bool wpl_batch_add_sweep(GPtrArray *batch, const WplSample *sample, const WplRequest *base,
+                         const WplSweepRange *range, GError **error);
 
 /* "14 passed, 0 failed, 1 skipped", where runs that broke count as failed. The caller frees it. */
 char *wpl_runs_tally(const GPtrArray *runs);

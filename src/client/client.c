@@ -71,6 +71,8 @@ static WplMessage *exchange(WplClient *self, const WplMessage *question, const L
 
   if (g_cancellable_set_error_if_cancelled(cancellable, error))
     return NULL;
+  if (question->request && question->request->start == WPL_START_COLD)
+    disconnect(self, FAREWELL_NS);
   if (ask(self, question, patience, &cause))
     answer = await_answer(self, listener, patience, &cause);
 
@@ -93,6 +95,18 @@ WplDeviceList *wpl_client_list_devices(WplClient *self, GCancellable *cancellabl
   return answer ? g_steal_pointer(&answer->devices) : NULL;
 }
 
+/* A worker of an earlier release ignores the options that it does not know, and would answer
+ * with some other run. */
+static bool check_understood(const WplRequest *asked, const WplRun *run, GError **error) {
+  for (WplKnob knob = 0; knob < WPL_N_KNOBS; knob++)
+    if (run->spans.count > 0 && run->request.baselines == WPL_BASELINES_UNKNOWN &&
+        knob != WPL_KNOB_BASELINES && !wpl_knob_is_plain(asked, knob))
+      return wpl_fail(error, WPL_CAUSE_UNSUPPORTED,
+                      "The worker is from an earlier Warpline, which has no --%s. Update it.",
+                      wpl_knobs[knob].flag);
+  return true;
+}
+
 WplRun *wpl_client_run(WplClient *self, const WplRequest *request, const WplProgress *progress,
                        GCancellable *cancellable) {
   g_autoptr(GError) error = NULL;
@@ -103,7 +117,7 @@ WplRun *wpl_client_run(WplClient *self, const WplRequest *request, const WplProg
       exchange(self, &(WplMessage){WPL_MESSAGE_ASK_RUN, .request = asked},
                &(Listener){WPL_MESSAGE_RUN, progress, started}, timeout_s, cancellable, &error);
 
-  if (answer)
+  if (answer && check_understood(request, answer->run, &error))
     return g_steal_pointer(&answer->run);
   if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return NULL;

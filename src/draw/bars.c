@@ -49,6 +49,30 @@ static void paint_round_bar(const WplPainter *painter, const WplRowBox *row, con
   cairo_new_path(painter->cr);
 }
 
+/* A line along the foot of a bar, with a tick at each end. */
+static void paint_hardware_time(const WplPainter *painter, const WplLayout *layout,
+                                const WplRowBox *row, const WplSpanDetail *detail) {
+  const double left = round(wpl_layout_x(layout, detail->hardware_start_ns));
+  const double right =
+      MAX(left + 1,
+          round(wpl_layout_x(layout, detail->hardware_start_ns + detail->hardware_duration_ns)));
+  const double y = row->y + row->height + 1;
+  wpl_painter_fill_rect(painter, (WplRect){left, y, right - left, 2}, painter->palette.text);
+  wpl_painter_fill_rect(painter, (WplRect){left, y - 5, 1, 7}, painter->palette.text);
+  wpl_painter_fill_rect(painter, (WplRect){right - 1, y - 5, 1, 7}, painter->palette.text);
+}
+
+void wpl_paint_hardware_times(const WplPainter *painter, const WplLayout *layout,
+                              const WplRowBox *row) {
+  const WplRun *run = run_of(layout, row);
+  for (size_t i = 0; i < row->n_items && run->request.timer == WPL_TIMER_BOTH; i++) {
+    const WplItem *item = wpl_layout_item(layout, row, i);
+    const WplSpanDetail *detail = wpl_spans_detail(&run->spans, &run->spans.items[item->span]);
+    if (item->count == 1 && detail->hardware_start_ns >= 0 && detail->hardware_duration_ns >= 0)
+      paint_hardware_time(painter, layout, row, detail);
+  }
+}
+
 void wpl_paint_bars(const WplPainter *painter, const WplLayout *layout, const WplRowBox *row) {
   const WplSpan *spans = run_of(layout, row)->spans.items;
   for (size_t i = 0; i < row->n_items; i++) {
@@ -195,7 +219,7 @@ static double paint_label(WplPainter *painter, const WplRun *run, const WplRowBo
 void wpl_paint_bar_labels(WplPainter *painter, const WplLayout *layout, const WplRowBox *row) {
   const double plot_right = layout->plot.x + layout->plot.width;
   double taken_to = layout->plot.x;
-  for (size_t i = 0; i < row->n_items; i++) {
+  for (size_t i = 0; i < row->n_items && row->height >= painter->em; i++) {
     const WplItem *item = wpl_layout_item(layout, row, i);
     const Room room = {taken_to, MAX(item->left, layout->plot.x), MIN(item->right, plot_right),
                        i + 1 < row->n_items ? MIN(item[1].left, plot_right) : plot_right};

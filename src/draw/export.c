@@ -1,6 +1,5 @@
 #include "draw/export.h"
 
-#include "draw/picture.h"
 #include "formats/atomic-file.h"
 #include "formats/chrome-trace.h"
 #include "formats/csv.h"
@@ -11,7 +10,7 @@ const char *const wpl_export_endings[] = {"svg", "pdf", "png", "csv", "json", NU
 
 typedef struct {
   WplExport export;
-  const WplTimeline *timeline;
+  WplPicture picture;
   const GPtrArray *runs;
 } Subject;
 
@@ -34,15 +33,17 @@ static bool write_subject(WplSink *sink, const void *data, GError **error) {
                                               [WPL_EXPORT_PNG] = WPL_PICTURE_PNG};
   const Subject *subject = data;
   if (wpl_export_is_picture(subject->export))
-    return wpl_picture_write(sink, subject->timeline, pictures[subject->export], error);
-  (subject->export == WPL_EXPORT_CSV ? wpl_csv_write_spans : wpl_chrome_trace_write)(sink,
-                                                                                     subject->runs);
+    return wpl_picture_write(sink, subject->picture, pictures[subject->export], error);
+  if (subject->export == WPL_EXPORT_CHROME_TRACE)
+    wpl_chrome_trace_write(sink, subject->runs);
+  else
+    (subject->export == WPL_EXPORT_CSV ? wpl_csv_write_spans : wpl_csv_write_runs)(sink,
+                                                                                   subject->runs);
   return true;
 }
 
-bool wpl_export_picture(const char *path, WplExport export, const WplTimeline *timeline,
-                        GError **error) {
-  const Subject subject = {.export = export, .timeline = timeline};
+bool wpl_export_picture(const char *path, WplExport export, WplPicture picture, GError **error) {
+  const Subject subject = {.export = export, .picture = picture};
   return wpl_file_replace(path, &(WplContents){write_subject, &subject, false}, NULL, error);
 }
 

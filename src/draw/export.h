@@ -1,7 +1,7 @@
 /* Every form that runs can be written in, chosen by a file's ending. */
 #pragma once
 
-#include "draw/timeline.h"
+#include "draw/picture.h"
 
 #include <gio/gio.h>
 
@@ -11,7 +11,7 @@ typedef enum {
   WPL_EXPORT_PNG,
   WPL_EXPORT_CSV,
   WPL_EXPORT_CHROME_TRACE,
-  WPL_N_EXPORTS,
+  WPL_EXPORT_RUNS_CSV, /* a row for each run and not each span; it has no ending of its own */
 } WplExport;
 
 /* "svg", "pdf" and so on. */
@@ -25,7 +25,6 @@ static inline bool wpl_export_is_picture(WplExport export) {
 }
 
 /* Both are atomic. Any thread may call them. */
-bool wpl_export_picture(const char *path, WplExport export, const WplTimeline *timeline,
-                        GError **error);
+bool wpl_export_picture(const char *path, WplExport export, WplPicture picture, GError **error);
 bool wpl_export_data(const char *path, WplExport export, const GPtrArray *runs,
                      GCancellable *cancellable, GError **error);

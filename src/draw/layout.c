@@ -102,6 +102,13 @@ static void fold_row(WplLayout *layout, const Scale *scale, WplRowBox *box) {
   box->n_items = layout->items->len - box->first_item;
 }
 
+/* In rows of the usual height. Many threads share the room of a few, and so do the kernels of a
+ * sample's many streams, so that the whole picture stays in sight. */
+static size_t lane_height(const WplRun *run, const WplLane *lane) {
+  return lane->has_threads || run->request.sample ? MIN(lane->n_rows, lane->has_threads ? 3 : 2)
+                                                  : lane->n_rows;
+}
+
 typedef struct {
   size_t n_rows;
   double headings_height; /* in ems */
@@ -116,7 +123,7 @@ static Census take_census(const WplTimeline *timeline) {
     for (size_t i = 0; i < lanes->len; i++) {
       const WplLane *lane = g_ptr_array_index(lanes, i);
       const WplText title = wpl_lane_title(timeline->tracks[track].run, lane);
-      census.n_rows += lane->n_rows;
+      census.n_rows += lane_height(timeline->tracks[track].run, lane);
       census.longest_title = MAX(census.longest_title, g_utf8_strlen(title.text, -1));
     }
   }
@@ -141,7 +148,7 @@ double wpl_layout_natural_height(const WplTimeline *timeline, double em) {
 static double place_track(WplLayout *layout, size_t track, double y, double row_height) {
   const GPtrArray *lanes = wpl_timeline_lanes(layout->timeline, track);
   const Scale scale = scale_of(layout->view.start_ns, layout->view.length_ns, &layout->plot);
-  const double gap = round(row_height * 0.12);
+
   WplTrackBox *box = &layout->tracks[track];
 
   box->y = y;
@@ -149,13 +156,17 @@ static double place_track(WplLayout *layout, size_t track, double y, double row_
   box->rows_y = box->device_y = y;
   for (size_t i = 0; i < lanes->len; i++) {
     const WplLane *lane = g_ptr_array_index(lanes, i);
+    const double height = row_height *
+                          (double)lane_height(layout->timeline->tracks[track].run, lane) /
+                          (double)lane->n_rows;
+    const double gap = round(height * 0.12);
     for (size_t r = 0; r < lane->n_rows; r++) {
-      WplRowBox row = {track, lane, &lane->rows[r], round(y) + gap, floor(row_height) - 2 * gap,
+      WplRowBox row = {track, lane, &lane->rows[r], round(y) + gap, MAX(1, floor(height) - 2 * gap),
                        0,     0};
-      if (y + row_height > layout->plot.y && y < layout->plot.y + layout->plot.height)
+      if (y + height > layout->plot.y && y < layout->plot.y + layout->plot.height)
         fold_row(layout, &scale, &row);
       g_array_append_val(layout->rows, row);
-      y += row_height;
+      y += height;
     }
     if (lane->kind == WPL_SPAN_HOST)
       box->device_y = y;

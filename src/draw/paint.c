@@ -69,11 +69,13 @@ static void paint_names(WplPainter *painter, const WplLayout *layout) {
     const WplRowBox *row = &g_array_index(layout->rows, WplRowBox, i);
     if (row->row != row->lane->rows || row->y + row->height < 0 || row->y > layout->frame.height)
       continue;
+    /* A name goes beside its first row, or in the middle of rows that are too thin for it. */
+    const WplRowBox *last = row->height < painter->em ? row + row->lane->n_rows - 1 : row;
     wpl_painter_set_text(painter, WPL_FACE_BODY,
                          wpl_lane_title(timeline->tracks[row->track].run, row->lane).text,
                          layout->plot.x - left_margin(painter));
     wpl_painter_show_text(painter, painter->palette.dim_text, left_margin(painter),
-                          row->y + row->height / 2);
+                          (row->y + last->y + last->height) / 2);
   }
 }
 
@@ -231,6 +233,7 @@ static void paint_lanes(WplPainter *painter, const WplLayout *layout) {
       paint_hold(painter, layout, track);
   for (size_t i = 0; i < layout->rows->len; i++) {
     wpl_paint_bars(painter, layout, &g_array_index(layout->rows, WplRowBox, i));
+    wpl_paint_hardware_times(painter, layout, &g_array_index(layout->rows, WplRowBox, i));
     wpl_paint_bar_labels(painter, layout, &g_array_index(layout->rows, WplRowBox, i));
   }
   paint_picks(painter, layout);

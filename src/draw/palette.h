@@ -1,6 +1,7 @@
 /* One colour for each kind of work, everywhere, from the Okabe-Ito palette. */
 #pragma once
 
+#include "model/request.h"
 #include "model/spans.h"
 
 #include <cairo.h>
@@ -15,6 +16,8 @@ typedef struct {
   WplColor accent;
   WplColor bars[WPL_N_SPAN_KINDS];
   WplColor bar_texts[WPL_N_SPAN_KINDS];
+  WplColor modes[WPL_N_MODES]; /* of a sweep's lines */
+  WplColor wrong;
   WplColor waiting_bar;
   WplColor waiting_text;
   bool outlines; /* around every bar, for high contrast */

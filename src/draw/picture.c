@@ -13,10 +13,19 @@
 #define FONT_FAMILY "Cantarell,Adwaita Sans,sans-serif"
 #define TITLE_HEIGHT (3.0 * EM)
 #define LINE_HEIGHT (1.4 * EM)
+#define CHART_EMS 24.0
 
 /* Sharp on a 4K slide. A very tall picture gets less, to stay within cairo's limit. */
 #define PNG_SCALE 2.0
 #define MAX_PNG_HEIGHT 16000.0
+
+/* What goes under a caption, whose title comes first. */
+typedef struct {
+  GStrv caption;
+  double height;
+  void (*paint)(WplPainter *painter, const void *subject, WplFrame frame);
+  const void *subject;
+} Figure;
 
 static char *describe(const WplTrack *track) {
   g_autofree char *title = wpl_run_title(track->run);
@@ -32,7 +41,6 @@ static char *describe(const WplTrack *track) {
                          time_ns >= 0 ? " end to end" : "");
 }
 
-/* The title comes first. */
 static GStrv caption_of(const WplTimeline *timeline) {
   GStrv lines = g_new0(char *, timeline->n_tracks + 2);
   lines[0] = wpl_runs_title(timeline->runs);
@@ -50,7 +58,8 @@ static double caption_height(GStrv caption) {
   return round(TITLE_HEIGHT + LINE_HEIGHT * (g_strv_length(caption) - 1) + EM / 2);
 }
 
-static void paint(cairo_t *cr, const WplTimeline *timeline, GStrv caption, double height) {
+static void paint(cairo_t *cr, const Figure *figure, double height) {
+  GStrv caption = figure->caption;
   const WplPalette palette = wpl_palette(false, false);
   const double margin = 1.2 * EM;
   g_auto(WplPainter) painter;
@@ -64,10 +73,8 @@ static void paint(cairo_t *cr, const WplTimeline *timeline, GStrv caption, doubl
                           i ? TITLE_HEIGHT + LINE_HEIGHT * ((double)i - 0.5) : 0.6 * TITLE_HEIGHT);
   }
 
-  g_autoptr(WplLayout) layout =
-      wpl_layout_new(timeline, (WplFrame){WIDTH, height - caption_height(caption), EM, 0});
   cairo_translate(cr, 0, caption_height(caption));
-  wpl_paint_timeline(&painter, layout);
+  figure->paint(&painter, figure->subject, (WplFrame){WIDTH, figure->height, EM, 0});
 }
 
 static cairo_status_t write_to_sink(void *sink, const unsigned char *bytes, unsigned length) {
@@ -93,12 +100,11 @@ static cairo_surface_t *create_surface(WplSink *sink, WplPictureFormat format, d
   return surface;
 }
 
-static bool render(WplSink *sink, const WplTimeline *timeline, WplPictureFormat format,
-                   GStrv caption, GError **error) {
-  const double height = caption_height(caption) + wpl_layout_natural_height(timeline, EM);
-  cairo_surface_t *surface = create_surface(sink, format, height, caption[0]);
+static bool render(WplSink *sink, const Figure *figure, WplPictureFormat format, GError **error) {
+  const double height = caption_height(figure->caption) + figure->height;
+  cairo_surface_t *surface = create_surface(sink, format, height, figure->caption[0]);
   cairo_t *cr = cairo_create(surface);
-  paint(cr, timeline, caption, height);
+  paint(cr, figure, height);
 
   cairo_status_t status = cairo_status(cr);
   cairo_destroy(cr);
@@ -123,15 +129,52 @@ static void write_described_svg(WplSink *sink, const GString *svg, GStrv caption
   wpl_sink_puts(sink, body);
 }
 
-bool wpl_picture_write(WplSink *sink, const WplTimeline *timeline, WplPictureFormat format,
-                       GError **error) {
-  g_auto(GStrv) caption = caption_of(timeline);
+static bool write_figure(WplSink *sink, const Figure *figure, WplPictureFormat format,
+                         GError **error) {
   if (format != WPL_PICTURE_SVG)
-    return render(sink, timeline, format, caption, error);
+    return render(sink, figure, format, error);
 
   g_autoptr(WplSink) svg = wpl_sink_new(NULL);
-  if (!render(svg, timeline, format, caption, error))
+  if (!render(svg, figure, format, error))
     return false;
-  write_described_svg(sink, svg->buffer, caption);
+  write_described_svg(sink, svg->buffer, figure->caption);
   return true;
+}
+
+static void paint_timeline(WplPainter *painter, const void *timeline, WplFrame frame) {
+  g_autoptr(WplLayout) layout = wpl_layout_new(timeline, frame);
+  wpl_paint_timeline(painter, layout);
+}
+
+static void paint_chart(WplPainter *painter, const void *chart, WplFrame frame) {
+  const WplChartLayout layout = wpl_chart_layout(chart, frame);
+  wpl_paint_chart(painter, &layout);
+}
+
+static GStrv chart_caption(const WplChart *chart) {
+  const GPtrArray *sweeps = chart->sweeps;
+  GStrv lines = g_new0(char *, sweeps->len + 2);
+  lines[0] = sweeps->len == 1 ? wpl_sweep_title(g_ptr_array_index(sweeps, 0))
+                              : g_strdup_printf("%u sweeps overlaid", sweeps->len);
+  for (size_t i = 0; i < sweeps->len; i++) {
+    const GPtrArray *sweep = g_ptr_array_index(sweeps, i);
+    g_autofree char *title = wpl_sweep_title(sweep);
+    g_autofree char *settings = wpl_sweep_settings(sweep);
+    g_autofree char *name =
+        sweeps->len == 1 ? g_strdup("") : g_strdup_printf("%c: %s · ", (char)('A' + i), title);
+    lines[i + 1] = g_strdup_printf("%s%s · %s", name, settings,
+                                   wpl_status_title(wpl_gravest_of(sweep)->status));
+  }
+  return lines;
+}
+
+bool wpl_picture_write(WplSink *sink, WplPicture picture, WplPictureFormat format, GError **error) {
+  g_auto(GStrv) caption =
+      picture.chart ? chart_caption(picture.chart) : caption_of(picture.timeline);
+  const Figure figure = picture.chart
+                            ? (Figure){caption, wpl_chart_height(picture.chart, CHART_EMS, EM),
+                                       paint_chart, picture.chart}
+                            : (Figure){caption, wpl_layout_natural_height(picture.timeline, EM),
+                                       paint_timeline, picture.timeline};
+  return write_figure(sink, &figure, format, error);
 }

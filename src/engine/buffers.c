@@ -26,9 +26,17 @@ bool wpl_buffers_fit(const WplPlan *plan, int64_t host_free_bytes, int64_t devic
   const double each_bytes =
       (double)plan->n_elements * (double)plan->element_bytes + (double)(2 * WPL_GUARD_BYTES);
   size_t n_device = 0;
-  for (size_t i = 0; i < plan->n_buffers && device_free_bytes != WPL_UNKNOWN; i++)
-    n_device += plan->buffers[i].memory == WPL_MEMORY_DEVICE;
-  const size_t n_host = plan->n_buffers - n_device;
+  size_t n_host = 0;
+  for (const WplBuffer *buffer = plan->buffers; buffer < plan->buffers + plan->n_buffers;
+       buffer++) {
+    if (buffer->is_staging)
+      host_free_bytes -=
+          (int64_t)MIN(buffer->size_bytes + 2 * WPL_GUARD_BYTES, (size_t)host_free_bytes);
+    else if (buffer->memory == WPL_MEMORY_DEVICE && device_free_bytes != WPL_UNKNOWN)
+      n_device++;
+    else
+      n_host++;
+  }
   const int64_t usable_bytes = MAX(0, device_free_bytes - DEVICE_RESERVE_BYTES);
 
   /* Name the tighter of the two, so that the size on offer really fits. */
@@ -76,15 +84,85 @@ static uint8_t *guard(const WplBuffers *buffers, size_t index, bool behind) {
   return behind ? data + buffers->plan->buffers[index].size_bytes : data - WPL_GUARD_BYTES;
 }
 
+static void count_pinning(WplBuffers *buffers, const WplBuffer *buffer, int64_t start_ns) {
+  if ((buffer->is_input || buffer->is_output) && buffer->memory != WPL_MEMORY_PAGEABLE)
+    buffers->pinning_ns += wpl_now_ns() - start_ns;
+}
+
+static bool allocate(WplBuffers *buffers, size_t index, GError **error) {
+  WplBackend *backend = buffers->backend;
+  const WplBuffer *buffer = &buffers->plan->buffers[index];
+  const size_t size_bytes = buffer->size_bytes + 2 * WPL_GUARD_BYTES;
+  int64_t start_ns = wpl_now_ns();
+  void *block = NULL;
+  if (!backend->class->allocate(backend, buffer->memory, size_bytes, &block, error))
+    return false;
+
+  /* People register arrays that they already have, so the pages are there before the clock starts.
+   */
+  if (buffer->memory == WPL_MEMORY_REGISTERED) {
+    wpl_parallel_for(size_bytes, set_slice, &(SetJob){block, 0});
+    start_ns = wpl_now_ns();
+    if (!backend->class->pin(backend, block, size_bytes, error)) {
+      backend->class->release(backend, buffer->memory, block, NULL);
+      return false;
+    }
+  }
+  count_pinning(buffers, buffer, start_ns);
+  buffers->data[index] = (uint8_t *)block + WPL_GUARD_BYTES;
+  buffers->is_filled[index] = false;
+  return true;
+}
+
+static bool release(WplBuffers *buffers, size_t index, GError **error) {
+  WplBackend *backend = buffers->backend;
+  const WplBuffer *buffer = &buffers->plan->buffers[index];
+  void *block = guard(buffers, index, false);
+  const int64_t start_ns = wpl_now_ns();
+  bool ok = true;
+  buffers->data[index] = NULL;
+  if (buffer->memory == WPL_MEMORY_REGISTERED) {
+    ok = backend->class->unpin(backend, block, error);
+    count_pinning(buffers, buffer, start_ns);
+  }
+  ok &= backend->class->release(backend, buffer->memory, block, ok ? error : NULL);
+  if (buffer->memory != WPL_MEMORY_REGISTERED)
+    count_pinning(buffers, buffer, start_ns);
+  return ok;
+}
+
+static bool are_alike(const WplBuffer *a, const WplBuffer *b) {
+  return g_str_equal(a->name, b->name) && a->memory == b->memory && a->size_bytes == b->size_bytes;
+}
+
+bool wpl_buffers_change_plan(WplBuffers *buffers, const WplPlan *plan, GError **error) {
+  WplBuffers next = {buffers->backend, buffers->sample, buffers->request, plan};
+  for (size_t old = 0; buffers->plan && old < buffers->plan->n_buffers; old++) {
+    for (size_t i = 0; i < plan->n_buffers; i++) {
+      if (are_alike(&buffers->plan->buffers[old], &plan->buffers[i])) {
+        next.data[i] = g_steal_pointer(&buffers->data[old]);
+        next.is_filled[i] = buffers->is_filled[old];
+      }
+    }
+  }
+  const bool ok = wpl_buffers_release(buffers, error);
+  next.pinning_ns = buffers->pinning_ns;
+  *buffers = next;
+  return ok;
+}
+
+int64_t wpl_buffers_held_bytes(const WplBuffers *buffers, bool on_device) {
+  size_t held_bytes = 0;
+  for (size_t i = 0; i < buffers->plan->n_buffers; i++)
+    if (buffers->data[i] && (buffers->plan->buffers[i].memory == WPL_MEMORY_DEVICE) == on_device)
+      held_bytes += buffers->plan->buffers[i].size_bytes + 2 * WPL_GUARD_BYTES;
+  return (int64_t)held_bytes;
+}
+
 bool wpl_buffers_allocate(WplBuffers *buffers, GError **error) {
   for (size_t i = 0; i < buffers->plan->n_buffers; i++) {
-    const WplBuffer *buffer = &buffers->plan->buffers[i];
-    void *block = NULL;
-    if (!buffers->backend->class->allocate(buffers->backend, buffer->memory,
-                                           buffer->size_bytes + 2 * WPL_GUARD_BYTES, &block, error))
-      return false;
-    buffers->data[i] = (uint8_t *)block + WPL_GUARD_BYTES;
-    if (!set_bytes(buffers, i, guard(buffers, i, false), guard_byte(i), WPL_GUARD_BYTES, error) ||
+    if ((!buffers->data[i] && !allocate(buffers, i, error)) ||
+        !set_bytes(buffers, i, guard(buffers, i, false), guard_byte(i), WPL_GUARD_BYTES, error) ||
         !set_bytes(buffers, i, guard(buffers, i, true), guard_byte(i), WPL_GUARD_BYTES, error))
       return false;
   }
@@ -93,11 +171,9 @@ bool wpl_buffers_allocate(WplBuffers *buffers, GError **error) {
 
 bool wpl_buffers_release(WplBuffers *buffers, GError **error) {
   bool ok = true;
-  for (size_t i = 0; i < buffers->plan->n_buffers && buffers->data[i]; i++) {
-    ok &= buffers->backend->class->release(buffers->backend, buffers->plan->buffers[i].memory,
-                                           guard(buffers, i, false), ok ? error : NULL);
-    buffers->data[i] = NULL;
-  }
+  for (size_t i = 0; i < WPL_MAX_BUFFERS; i++)
+    if (buffers->data[i])
+      ok &= release(buffers, i, ok ? error : NULL);
   return ok;
 }
 
@@ -114,15 +190,16 @@ static void fill_slice(void *data, size_t first, size_t count) {
   job->buffers->sample->fill(job->input, &slice);
 }
 
-bool wpl_buffers_reset(WplBuffers *buffers, bool first_time, GError **error) {
+bool wpl_buffers_reset(WplBuffers *buffers, GError **error) {
   const uint8_t poison = wpl_poison_byte(buffers->sample->element);
   size_t n_inputs = 0;
   for (size_t i = 0; i < buffers->plan->n_buffers; i++) {
     const WplBuffer *buffer = &buffers->plan->buffers[i];
     if (buffer->is_input) {
       FillJob job = {buffers, n_inputs++, buffers->data[i]};
-      if (first_time || buffer->is_output)
+      if (!buffers->is_filled[i] || buffer->is_output)
         wpl_parallel_for(buffers->plan->n_elements, fill_slice, &job);
+      buffers->is_filled[i] = true;
     } else if (!set_bytes(buffers, i, buffers->data[i], poison, buffer->size_bytes, error)) {
       return false;
     }

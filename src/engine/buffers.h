@@ -14,6 +14,8 @@ typedef struct {
   const WplRequest *request;
   const WplPlan *plan;
   void *data[WPL_MAX_BUFFERS]; /* past each front guard; NULL until allocated */
+  bool is_filled[WPL_MAX_BUFFERS];
+  int64_t pinning_ns; /* spent so far on pinning and unpinning inputs and outputs */
 } WplBuffers;
 
 /* Fails with WPL_CAUSE_TOO_BIG, what is needed and what is free. `device_free_bytes` is
@@ -21,7 +23,15 @@ typedef struct {
 bool wpl_buffers_fit(const WplPlan *plan, int64_t host_free_bytes, int64_t device_free_bytes,
                      GError **error);
 
-/* Allocates and sets the guards. wpl_buffers_release() follows it even when it fails. */
+/* Turns to another plan. The buffers that both have are kept, and the rest released. The old plan
+ * is not needed afterwards, even if this fails. */
+bool wpl_buffers_change_plan(WplBuffers *buffers, const WplPlan *plan, GError **error);
+
+/* What is allocated now, on the device or on the host. */
+int64_t wpl_buffers_held_bytes(const WplBuffers *buffers, bool on_device);
+
+/* Allocates what is missing and sets the guards. wpl_buffers_release() follows it even when it
+ * fails. */
 bool wpl_buffers_allocate(WplBuffers *buffers, GError **error);
 
 /* Releases all that it can, and reports the first failure. */
@@ -29,7 +39,7 @@ bool wpl_buffers_release(WplBuffers *buffers, GError **error);
 
 /* Fills the inputs and poisons the rest. After the first time, only an input that is also the
  * output is filled. */
-bool wpl_buffers_reset(WplBuffers *buffers, bool first_time, GError **error);
+bool wpl_buffers_reset(WplBuffers *buffers, GError **error);
 
 /* The byte that poison is made of: X for text, else what reads as -1 or NaN. */
 uint8_t wpl_poison_byte(WplElement element);

@@ -2,6 +2,7 @@
 
 #include "engine/cpu-kernels.h"
 #include "engine/host-info.h"
+#include "plan/team.h"
 
 #include <string.h>
 
@@ -35,6 +36,14 @@ static bool cpu_release(WplBackend *backend, WplMemory memory, void *block, GErr
   return true;
 }
 
+static bool cpu_pin(WplBackend *backend, void *block, size_t size_bytes, GError **error) {
+  return true;
+}
+
+static bool cpu_unpin(WplBackend *backend, void *block, GError **error) {
+  return true;
+}
+
 static bool cpu_set_bytes(WplBackend *backend, void *to, uint8_t value, size_t size_bytes,
                           GError **error) {
   memset(to, value, size_bytes);
@@ -57,8 +66,11 @@ static int64_t measure_floor(void) {
 }
 
 static bool cpu_load(WplBackend *backend, const WplPlan *plan, void *const *buffers,
-                     int64_t *floor_ns, GError **error) {
+                     WplTiming timing, GError **error) {
   CpuBackend *self = (CpuBackend *)backend;
+  if (timing.timer > WPL_TIMER_EVENTS)
+    return wpl_fail(error, WPL_CAUSE_UNSUPPORTED,
+                    "The hardware timer needs a GPU. The CPU device is timed by the host’s clock.");
   self->plan = plan;
   self->buffers = buffers;
   self->kernels = g_new0(WplCpuKernel, plan->steps->len);
@@ -70,7 +82,19 @@ static bool cpu_load(WplBackend *backend, const WplPlan *plan, void *const *buff
     if (!self->kernels[i])
       return wpl_fail(error, WPL_CAUSE_BROKE, "There is no kernel “%s”.", step->launch.kernel);
   }
-  *floor_ns = measure_floor();
+  return true;
+}
+
+static bool cpu_review(WplBackend *backend, WplRun *run, GError **error) {
+  const WplPlan *plan = ((CpuBackend *)backend)->plan;
+  const bool is_unpinned = plan->mode != WPL_MODE_PAGEABLE && plan->mode != WPL_MODE_MAPPED;
+  const char *streams = plan->n_streams > 1 ? "On the CPU, one thread does the work of every "
+                                              "stream and thread in turn, so nothing overlaps."
+                                            : NULL;
+  run->timer = g_strdup("host-clock");
+  run->timer_floor_ns = measure_floor();
+  run->note =
+      is_unpinned ? g_strjoin(" ", wpl_modes[plan->mode].on_cpu, streams, NULL) : g_strdup(streams);
   return true;
 }
 
@@ -79,25 +103,31 @@ static bool cpu_unload(WplBackend *backend, GError **error) {
   return true;
 }
 
-/* Gives what the host did, or NULL. Nothing here is asynchronous, so a wait is nothing. */
+/* Gives what the host did, or NULL. Nothing here is asynchronous, so a wait is nothing,
+ * and neither is pinning. */
 static const char *run_step(const CpuBackend *self, size_t index) {
   const WplStep *step = wpl_plan_step(self->plan, index);
   void *arguments[WPL_MAX_KERNEL_BUFFERS] = {NULL};
 
   switch (step->kind) {
   case WPL_STEP_COPY:
-    memcpy(self->buffers[step->to], self->buffers[step->from], step->size_bytes);
+  case WPL_STEP_STAGE:
+    for (uint32_t i = 0; i < step->n_times; i++)
+      memcpy(wpl_place_address(self->buffers, step->to),
+             wpl_place_address(self->buffers, step->from), step->size_bytes);
     return "memcpy";
   case WPL_STEP_CLEAR:
-    memset(self->buffers[step->to], 0, step->size_bytes);
+    memset(wpl_place_address(self->buffers, step->to), 0, step->size_bytes);
     return "memset";
   case WPL_STEP_LAUNCH:
-    for (size_t i = 0; i < step->launch.n_buffers; i++)
-      arguments[i] = self->buffers[step->launch.buffers[i]];
-    self->kernels[index](arguments, step->launch.n_elements, (uint32_t)step->launch.n_blocks,
-                         step->launch.block_threads);
+    for (size_t i = 0; i < step->launch.n_places; i++)
+      arguments[i] = wpl_place_address(self->buffers, step->launch.places[i]);
+    self->kernels[index](arguments, step->launch.n_elements, step->launch.work,
+                         (uint32_t)step->launch.n_blocks, step->launch.block_threads);
     return "loop over the grid";
   case WPL_STEP_WAIT:
+  case WPL_STEP_PIN:
+  case WPL_STEP_UNPIN:
     break;
   }
   return NULL;
@@ -134,17 +164,20 @@ static void cpu_destroy(WplBackend *backend) {
 
 WplBackend *wpl_cpu_backend_new(void) {
   static const WplBackendClass class = {
-      .timer = "host-clock",
+
       .open = cpu_open,
       .free_memory = cpu_free_memory,
       .allocate = cpu_allocate,
       .release = cpu_release,
+      .pin = cpu_pin,
+      .unpin = cpu_unpin,
       .set_bytes = cpu_set_bytes,
       .read_bytes = cpu_read_bytes,
       .load = cpu_load,
       .unload = cpu_unload,
       .time_total = cpu_time_total,
       .time_steps = cpu_time_steps,
+      .review = cpu_review,
       .destroy = cpu_destroy,
   };
   CpuBackend *self = g_new0(CpuBackend, 1);
@@ -155,6 +188,7 @@ WplBackend *wpl_cpu_backend_new(void) {
   backend->device.kind = WPL_DEVICE_CPU;
   backend->device.name = wpl_host_cpu_name("/");
   backend->device.memory_bytes = wpl_host_total_bytes("/");
+  backend->device.processors = (int64_t)wpl_usable_cores();
   backend->device.max_threads_per_block = MAX_THREADS_PER_BLOCK;
   return backend;
 }

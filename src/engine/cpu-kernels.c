@@ -25,7 +25,7 @@ typedef struct __attribute__((may_alias)) {
 #include "gpu/kernels/table.h"
 
 #define DEFINE_WALK(kernel, arguments)                                                             \
-  static void walk_##kernel(void *const *buffers, size_t n, uint32_t n_blocks,                     \
+  static void walk_##kernel(void *const *buffers, size_t n, uint32_t work, uint32_t n_blocks,      \
                             uint32_t block_threads) {                                              \
     for (uint32_t block = 0; block < n_blocks; block++) {                                          \
       for (uint32_t thread = 0; thread < block_threads; thread++) {                                \

@@ -1,5 +1,7 @@
 #include "engine/parallel.h"
 
+#include "plan/team.h"
+
 #include <stdatomic.h>
 
 #define MAX_THREADS 32
@@ -31,7 +33,7 @@ static void *work(void *data) {
 void wpl_parallel_for(size_t count, WplSliceFunc func, void *data) {
   Job job = {.count = count, .func = func, .data = data};
   GThread *helpers[MAX_THREADS] = {NULL};
-  const size_t n_cores = MIN(g_get_num_processors(), MAX_THREADS);
+  const size_t n_cores = MIN(wpl_usable_cores(), MAX_THREADS);
   const size_t n_threads = MIN(n_cores, count / WPL_SLICE_ELEMENTS / SLICES_PER_THREAD);
 
   /* If a thread cannot be had, the others take its share. */

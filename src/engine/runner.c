@@ -1,130 +1,166 @@
 #include "engine/runner.h"
 
-#include "engine/host-info.h"
+#include "engine/affinity.h"
+#include "engine/baselines.h"
 #include "engine/timings.h"
-#include "engine/verify.h"
-#include "model/units.h"
+#include "engine/tuner.h"
 
-typedef struct {
-  WplBackend *backend;
-  WplBuffers buffers;
-  WplRun *run;
-  const WplProgress *progress;
-} Runner;
+/* Each step of each repetition is kept until the medians are known. */
+#define MAX_STEP_TIMES 10000000
 
-static bool reset(Runner *self, bool first_time, GError **error) {
-  const int64_t start_ns = wpl_now_ns();
-  const bool ok = wpl_buffers_reset(&self->buffers, first_time, error);
-  self->run->overhead.filling_ns = MAX(0, self->run->overhead.filling_ns) + wpl_now_ns() - start_ns;
-  return ok;
-}
+/* Half the distance between the quartiles, past which a total is called noisy. */
+#define NOISY_SHARE 0.05
+#define NOISY_NS 2000
 
-/* The first wrong result is the one that is kept. */
-static bool check(Runner *self, double fraction, GError **error) {
-  if (self->run->status == WPL_STATUS_FAIL)
-    return true;
-  wpl_progress_report(self->progress, "Checking every element", fraction);
-  const int64_t start_ns = wpl_now_ns();
-  const bool ok = wpl_verify(&self->buffers, self->run, error);
-  self->run->overhead.checking_ns =
-      MAX(0, self->run->overhead.checking_ns) + wpl_now_ns() - start_ns;
-  return ok;
+static bool check(WplRig *rig, double fraction, GError **error) {
+  wpl_progress_report(rig->progress, "Checking every element", fraction);
+  return wpl_rig_check(rig, NULL, error);
 }
 
 /* Totals and steps are timed in turn, so that a drifting clock rate moves both alike. The last
  * pass starts from poison again, so a timed pass is checked as strictly as the warm-up. */
-static bool repeat(Runner *self, WplTimings *timings, GError **error) {
-  WplBackend *backend = self->backend;
-  const int64_t count = self->run->request.repeat;
+static bool repeat(WplRig *rig, WplTimings *timings, GError **error) {
+  WplBackend *backend = rig->backend;
+  const int64_t count = rig->run->request.repeat;
   for (int64_t i = 0; i < count; i++) {
-    const WplText stage = wpl_text_printf(
-        WPL_STAGE_TIMING " %s of %s", wpl_format_count(i + 1).text, wpl_format_count(count).text);
-    wpl_progress_report(self->progress, stage.text, 0.4 + 0.5 * (double)i / (double)count);
+    const WplText stage =
+        wpl_text_printf(WPL_STAGE_TIMING "repetition %s of %s", wpl_format_count(i + 1).text,
+                        wpl_format_count(count).text);
+    wpl_progress_report(rig->progress, stage.text, 0.4 + 0.45 * (double)i / (double)count);
     if (!backend->class->time_total(backend, wpl_timings_total(timings, (size_t)i), error) ||
-        (i == count - 1 && !reset(self, false, error)) ||
+        (i == count - 1 && !wpl_rig_reset(rig, error)) ||
         !backend->class->time_steps(backend, wpl_timings_repetition(timings, (size_t)i), error))
       return false;
   }
   return true;
 }
 
-static bool measure(Runner *self, GError **error) {
-  WplRun *run = self->run;
+static bool measure_warm(WplRig *rig, GError **error) {
+  WplRun *run = rig->run;
+  WplBackend *backend = rig->backend;
+  const int64_t max_repeat = MAX_STEP_TIMES / rig->plan->steps->len;
   int64_t once_ns = 0;
+  if (run->request.repeat > max_repeat)
+    return wpl_fail(
+        error, WPL_CAUSE_BAD_REQUEST, "A plan of %s steps takes at most %s repetitions.",
+        wpl_format_count(rig->plan->steps->len).text, wpl_format_count(max_repeat).text);
 
-  wpl_progress_report(self->progress, "Filling the inputs", 0.1);
-  if (!reset(self, true, error))
+  wpl_progress_report(rig->progress, "Warming up", 0.3);
+  if (!backend->class->time_total(backend, &once_ns, error) || !check(rig, 0.35, error))
     return false;
-  wpl_progress_report(self->progress, "Warming up", 0.2);
-  if (!self->backend->class->time_total(self->backend, &once_ns, error) || !check(self, 0.3, error))
-    return false;
-
   if (run->request.repeat == WPL_UNKNOWN)
     run->request.repeat = wpl_default_repetitions(once_ns);
-  g_autoptr(WplTimings) timings = wpl_timings_new(self->buffers.plan, (size_t)run->request.repeat);
-  if (!repeat(self, timings, error) || !check(self, 0.9, error))
+  g_autoptr(WplTimings) timings = wpl_timings_new(rig->plan, (size_t)run->request.repeat);
+  if (!repeat(rig, timings, error) || !backend->class->review(backend, run, error) ||
+      !check(rig, 0.85, error))
     return false;
   wpl_timings_record(timings, run);
   return true;
 }
 
-static bool load_and_measure(Runner *self, GError **error) {
-  WplBackend *backend = self->backend;
-  const bool ok = backend->class->load(backend, self->buffers.plan, self->buffers.data,
-                                       &self->run->timer_floor_ns, error) &&
-                  measure(self, error);
-  return backend->class->unload(backend, ok ? error : NULL) && ok;
+/* There is only one first pass, so it gives both the steps and the total. */
+static bool measure_cold(WplRig *rig, GError **error) {
+  WplRun *run = rig->run;
+  WplBackend *backend = rig->backend;
+  g_autoptr(WplTimings) timings = wpl_timings_new(rig->plan, 1);
+  WplRepetition *first = wpl_timings_repetition(timings, 0);
+  run->request.repeat = 1;
+  wpl_progress_report(rig->progress, "Making the first pass", 0.3);
+  if (!backend->class->time_steps(backend, first, error) ||
+      !backend->class->review(backend, run, error) || !check(rig, 0.6, error))
+    return false;
+  *wpl_timings_total(timings, 0) = wpl_repetition_extent_ns(first, rig->plan);
+  wpl_timings_record(timings, run);
+  return wpl_rig_time(rig, "a warm pass", &run->baselines.warm_ns, error);
 }
 
-static bool allocate_and_measure(Runner *self, GError **error) {
-  wpl_progress_report(self->progress, "Allocating memory", 0.05);
+static bool choose(WplRig *rig, GError **error) {
+  WplRun *run = rig->run;
+  WplRequest *request = &run->request;
   const int64_t start_ns = wpl_now_ns();
-  bool ok = wpl_buffers_allocate(&self->buffers, error);
-  self->run->overhead.allocation_ns = wpl_now_ns() - start_ns;
-  ok = ok && load_and_measure(self, error);
-  wpl_progress_report(self->progress, "Freeing memory", 0.95);
-  return wpl_buffers_release(&self->buffers, ok ? error : NULL) && ok;
+  if (wpl_route_is_staged(request->route))
+    request->threads = MIN(request->threads > 0 ? request->threads : wpl_default_staging_threads(),
+                           request->chunks);
+  if (request->work != WPL_WORK_AUTO && request->strategy != WPL_STRATEGY_FASTEST)
+    return true;
+
+  if ((request->work == WPL_WORK_AUTO && !wpl_match_work_to_copies(rig, error)) ||
+      (request->strategy == WPL_STRATEGY_FASTEST && !wpl_find_fastest_way(rig, error)))
+    return false;
+  /* That time has its own name, and is not counted twice. */
+  run->overhead = (WplOverhead){run->overhead.context_ns, WPL_UNKNOWN, WPL_UNKNOWN, WPL_UNKNOWN,
+                                wpl_now_ns() - start_ns - MAX(run->overhead.context_ns, 0)};
+  return true;
 }
 
-static bool open_with_room(Runner *self, GError **error) {
-  WplBackend *backend = self->backend;
-  int64_t device_free_bytes = WPL_UNKNOWN;
-  wpl_progress_report(self->progress, "Opening the device", 0);
-  return backend->class->open(backend, &self->run->overhead.context_ns, error) &&
-         backend->class->free_memory(backend, &device_free_bytes, error) &&
-         wpl_buffers_fit(self->buffers.plan, wpl_host_free_bytes("/"), device_free_bytes, error);
+static void warn_of_noise(WplRun *run) {
+  const int64_t noise_ns = wpl_spread_noise_ns(&run->spread);
+  if (noise_ns > NOISY_NS && (double)noise_ns > NOISY_SHARE * (double)run->total_ns)
+    wpl_run_warn(run, "noise",
+                 "The repetitions differ by ± %s, so the total is rough. Close other programs, or "
+                 "repeat it more often.",
+                 wpl_format_share((double)noise_ns / (double)run->total_ns).text);
 }
 
-static bool plan_and_run(Runner *self, const WplSample *sample, GError **error) {
-  WplRun *run = self->run;
-  if (!wpl_sample_complete_request(sample, &run->request, error))
-    return false;
-  if (run->request.mode == WPL_MODE_MAPPED && !self->backend->can_map_host_memory)
-    return wpl_fail(error, WPL_CAUSE_UNSUPPORTED,
-                    "This GPU cannot map host memory (canMapHostMemory is 0).");
+static bool time_baselines(WplRig *rig, WplAffinity *affinity, GError **error) {
+  const WplRun *run = rig->run;
+  const WplRequest *request = &run->request;
+  const bool wants_cpu =
+      request->baselines != WPL_BASELINES_NONE && rig->sample->features & WPL_FEATURE_ADD;
+  const bool is_pinned = request->mode != WPL_MODE_PAGEABLE && request->mode != WPL_MODE_MAPPED &&
+                         !wpl_run_is_cpu(run);
+  const bool wants_pageable = request->baselines == WPL_BASELINES_ALL &&
+                              request->route <= WPL_ROUTE_COPY && request->start != WPL_START_COLD;
+  /* The CPU reads write-combined memory far too slowly for that to be fair. */
+  const bool needs_pageable = wants_cpu && request->mode == WPL_MODE_WRITE_COMBINED;
 
-  g_autoptr(WplPlan) plan = wpl_sample_plan(sample, &run->request, &run->device, error);
-  if (!plan)
+  if (run->status != WPL_STATUS_PASS)
+    return true;
+  if (is_pinned && (wants_pageable || needs_pageable) &&
+      (!wpl_mount_pageable(rig, error) ||
+       (wants_pageable && !wpl_time_pageable_baseline(rig, error))))
     return false;
-  self->buffers = (WplBuffers){self->backend, sample, &run->request, plan, {NULL}};
-  if (!open_with_room(self, error) || !wpl_plan_check_grids(plan, error))
-    return false;
+  wpl_affinity_leave(affinity);
+  return !wants_cpu || wpl_time_cpu_baseline(rig, error);
+}
 
-  run->timer = g_strdup(self->backend->class->timer);
-  if (wpl_run_is_cpu(run) && run->request.mode == WPL_MODE_PINNED)
-    run->note = g_strdup(wpl_modes[WPL_MODE_PINNED].on_cpu);
-  return allocate_and_measure(self, error);
+static bool measure(WplRig *rig, WplAffinity *affinity, GError **error) {
+  WplRun *run = rig->run;
+  wpl_progress_report(rig->progress, "Opening the device", 0);
+  if (!choose(rig, error) || !wpl_rig_mount(rig, &run->request, error) ||
+      !(run->request.start == WPL_START_COLD ? measure_cold : measure_warm)(rig, error))
+    return false;
+  warn_of_noise(run);
+  return time_baselines(rig, affinity, error);
+}
+
+static bool measure_near_device(WplRig *rig, GError **error) {
+  WplAffinity affinity;
+  const int64_t node = rig->backend->device.numa_node;
+  if (!wpl_affinity_enter(&affinity, "/", node))
+    wpl_run_warn(rig->run, "numa",
+                 "This process may use no core of the GPU’s NUMA node, %s, so copies may be slower "
+                 "than they can be.",
+                 wpl_format_count(node).text);
+  bool ok = measure(rig, &affinity, error);
+  wpl_progress_report(rig->progress, "Freeing memory", 0.97);
+  ok &= wpl_rig_clear(rig, ok ? error : NULL);
+  wpl_affinity_leave(&affinity);
+  return ok;
 }
 
 WplRun *wpl_run_sample(WplBackend *backend, const WplSample *sample, const WplRequest *request,
                        const WplProgress *progress) {
   g_autoptr(GError) error = NULL;
-  Runner runner = {.backend = backend, .run = wpl_run_new(request), .progress = progress};
+  WplRun *run = wpl_run_new(request);
+  WplRig rig;
 
-  wpl_run_stamp(runner.run);
-  wpl_device_copy(&runner.run->device, &backend->device);
-  if (!plan_and_run(&runner, sample, &error))
-    wpl_run_set_error(runner.run, error);
-  wpl_run_finish(runner.run);
-  return runner.run;
+  wpl_run_stamp(run);
+  wpl_device_copy(&run->device, &backend->device);
+  wpl_rig_init(&rig, backend, sample, run, progress);
+  if (!wpl_sample_complete_request(sample, &run->request, &error) ||
+      !measure_near_device(&rig, &error))
+    wpl_run_set_error(run, error);
+  wpl_run_finish(run);
+  return run;
 }

@@ -5,8 +5,8 @@
 #include "plan/backend.h"
 #include "plan/sample.h"
 
-/* How the stage of each timed repetition begins. */
-#define WPL_STAGE_TIMING "Timing repetition"
+/* How each stage begins that comes many times over, between timed passes. */
+#define WPL_STAGE_TIMING "Timing "
 
 /* Always gives a finished run. A refusal or a fault is in its status, cause and message. */
 WplRun *wpl_run_sample(WplBackend *backend, const WplSample *sample, const WplRequest *request,

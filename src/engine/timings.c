@@ -75,22 +75,18 @@ static StepSpreads spreads_of_step(const WplTimings *timings, size_t step) {
                        wpl_spread_of(works_ns, timings->count)};
 }
 
-static int64_t extent_ns(const WplTimings *timings, const WplRepetition *repetition) {
-  const WplStepTime *last = &repetition->steps[timings->plan->steps->len - 1];
-  return last->call_start_ns + last->call_ns;
-}
-
 static const WplRepetition *most_typical(const WplTimings *timings, const StepSpreads *spreads) {
   g_autofree int64_t *extents_ns = g_new(int64_t, timings->count);
   for (size_t i = 0; i < timings->count; i++)
-    extents_ns[i] = extent_ns(timings, &timings->repetitions[i]);
+    extents_ns[i] = wpl_repetition_extent_ns(&timings->repetitions[i], timings->plan);
   const int64_t median_extent_ns = wpl_spread_of(extents_ns, timings->count).median_ns;
 
   const WplRepetition *best = timings->repetitions;
   int64_t best_distance_ns = INT64_MAX;
   for (size_t i = 0; i < timings->count; i++) {
     const WplRepetition *repetition = &timings->repetitions[i];
-    int64_t distance_ns = llabs(extent_ns(timings, repetition) - median_extent_ns);
+    int64_t distance_ns =
+        llabs(wpl_repetition_extent_ns(repetition, timings->plan) - median_extent_ns);
     for (size_t step = 0; step < timings->plan->steps->len; step++)
       distance_ns += llabs(repetition->steps[step].call_ns - spreads[step].call.median_ns) +
                      llabs(repetition->steps[step].duration_ns - spreads[step].work.median_ns);
@@ -102,10 +98,15 @@ static const WplRepetition *most_typical(const WplTimings *timings, const StepSp
   return best;
 }
 
-static uint32_t launch_detail(WplSpans *spans, const WplStep *step) {
-  if (step->kind != WPL_STEP_LAUNCH)
-    return 0;
+static uint32_t work_detail(WplSpans *spans, const WplStep *step, const WplStepTime *time,
+                            bool has_both_clocks) {
   WplSpanDetail detail = WPL_SPAN_DETAIL_NONE;
+  if (has_both_clocks) {
+    detail.hardware_start_ns = time->hardware_start_ns;
+    detail.hardware_duration_ns = time->hardware_duration_ns;
+  }
+  if (step->kind != WPL_STEP_LAUNCH)
+    return has_both_clocks ? wpl_spans_intern_detail(spans, &detail) : 0;
   detail.written_bytes = (int64_t)step->written_bytes;
   for (size_t axis = 0; axis < 3; axis++) {
     detail.grid[axis] = axis == 0 ? (uint32_t)step->launch.n_blocks : 1;
@@ -114,36 +115,55 @@ static uint32_t launch_detail(WplSpans *spans, const WplStep *step) {
   return wpl_spans_intern_detail(spans, &detail);
 }
 
+static uint32_t call_detail(WplSpans *spans, const WplPlan *plan, const WplStep *step) {
+  WplSpanDetail detail = WPL_SPAN_DETAIL_NONE;
+  detail.tid = step->issue.thread;
+  return plan->n_threads > 1 ? wpl_spans_intern_detail(spans, &detail) : 0;
+}
+
+/* "a", "a 3" for its third chunk, or "a ×100". */
+static WplText name_of(const WplStep *step) {
+  if (step->n_times > 1)
+    return wpl_text_printf("%s ×%u", step->name, step->n_times);
+  if (step->kind == WPL_STEP_COPY && step->issue.chunk > 0)
+    return wpl_text_printf("%s %u", step->name, step->issue.chunk);
+  return wpl_text_printf("%s", step->name);
+}
+
 static void add_span(WplSpans *spans, WplSpan span) {
   if (!wpl_spans_append(spans, &span))
     g_error("There is no memory for the spans of a run");
 }
 
-static void add_spans_of_step(const WplPlan *plan, size_t index, const WplStepTime *time,
-                              const StepSpreads *spreads, WplSpans *spans) {
+static void add_spans_of_step(const WplPlan *plan, size_t index, const WplRepetition *repetition,
+                              const StepSpreads *spreads, WplRun *run) {
+  WplSpans *spans = &run->spans;
   const WplStep *step = wpl_plan_step(plan, index);
+  const WplStepTime *time = &repetition->steps[index];
   const WplSpanKind kind = wpl_plan_span_kind(plan, step);
   const uint32_t correlation = kind == WPL_SPAN_HOST ? 0 : (uint32_t)index + 1;
+  const bool host_moves_bytes = kind == WPL_SPAN_HOST && step->kind != WPL_STEP_WAIT;
 
   if (time->call)
     add_span(spans, (WplSpan){.kind = WPL_SPAN_HOST,
                               .name = wpl_spans_intern_name(spans, time->call),
                               .start_ns = time->call_start_ns,
                               .duration_ns = time->call_ns,
-                              .bytes = step->kind == WPL_STEP_CLEAR ? (int64_t)step->size_bytes
-                                                                    : WPL_UNKNOWN,
+                              .bytes = host_moves_bytes ? (int64_t)step->size_bytes : WPL_UNKNOWN,
                               .stream = WPL_UNKNOWN,
                               .correlation = correlation,
+                              .detail = wpl_run_is_cpu(run) ? 0 : call_detail(spans, plan, step),
                               .spread = wpl_spans_add_spread(spans, &spreads->call),
                               .waiting = step->kind == WPL_STEP_WAIT});
   if (kind != WPL_SPAN_HOST)
     add_span(spans, (WplSpan){.kind = kind,
-                              .name = wpl_spans_intern_name(spans, step->name),
+                              .name = wpl_spans_intern_name(spans, name_of(step).text),
                               .start_ns = time->start_ns,
                               .duration_ns = time->duration_ns,
-                              .bytes = (int64_t)step->size_bytes,
+                              .bytes = (int64_t)(step->size_bytes * step->n_times),
+                              .stream = (int32_t)step->issue.stream,
                               .correlation = correlation,
-                              .detail = launch_detail(spans, step),
+                              .detail = work_detail(spans, step, time, repetition->has_both_clocks),
                               .spread = wpl_spans_add_spread(spans, &spreads->work)});
 }
 
@@ -162,5 +182,5 @@ void wpl_timings_record(WplTimings *timings, WplRun *run) {
   run->hold_ns = drawn->hold_ns;
   run->anchor_error_ns = drawn->anchor_error_ns;
   for (size_t i = 0; i < n_steps; i++)
-    add_spans_of_step(timings->plan, i, &drawn->steps[i], &spreads[i], &run->spans);
+    add_spans_of_step(timings->plan, i, drawn, &spreads[i], run);
 }

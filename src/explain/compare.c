@@ -17,9 +17,10 @@ static bool is_same_work(const WplRun *a, const WplRun *b) {
   const WplRequest *x = &a->request;
   const WplRequest *y = &b->request;
   return wpl_run_is_cpu(a) && wpl_run_is_cpu(b) && g_strcmp0(a->device.name, b->device.name) == 0 &&
-         MIN(x->mode, y->mode) == WPL_MODE_PAGEABLE && MAX(x->mode, y->mode) == WPL_MODE_PINNED &&
-         g_strcmp0(x->sample, y->sample) == 0 && x->size == y->size && x->block == y->block &&
-         x->variant == y->variant;
+         x->mode != y->mode && MIN(x->mode, y->mode) >= 0 && x->mode != WPL_MODE_MAPPED &&
+         y->mode != WPL_MODE_MAPPED && x->strategy != WPL_STRATEGY_FASTEST &&
+         wpl_knobs_match(x, y) && g_strcmp0(x->sample, y->sample) == 0 && x->size == y->size &&
+         x->block == y->block && x->variant == y->variant;
 }
 
 static int64_t quartile_range_ns(const WplRun *run) {
@@ -68,6 +69,46 @@ static char *trait_block(const WplRun *run) {
   return g_strdup_printf("Blocks of %s", wpl_format_count(run->request.block).text);
 }
 
+static char *capitalized(const char *text) {
+  return g_strdup_printf("%c%s", g_ascii_toupper(*text), text + 1);
+}
+
+/* A mode's own route goes without saying, unless another run's is different. */
+static char *trait_way(const WplRun *run) {
+  g_autoptr(WplRequest) way = wpl_request_dup(&run->request);
+  way->work = way->passes = WPL_UNKNOWN;
+  way->start = WPL_START_UNKNOWN;
+  way->timer = WPL_TIMER_UNKNOWN;
+  g_autofree char *text = wpl_request_knobs(way);
+  return run->request.sample ? capitalized(*text ? text : "all at once") : NULL;
+}
+
+static char *trait_of_knob(const WplRun *run, WplKnob knob) {
+  return run->request.sample ? capitalized(wpl_knob_phrase(&run->request, knob).text) : NULL;
+}
+
+static char *trait_work(const WplRun *run) {
+  return trait_of_knob(run, WPL_KNOB_WORK);
+}
+
+static char *trait_passes(const WplRun *run) {
+  return trait_of_knob(run, WPL_KNOB_PASSES);
+}
+
+static char *trait_start(const WplRun *run) {
+  return trait_of_knob(run, WPL_KNOB_START);
+}
+
+static char *trait_timer(const WplRun *run) {
+  return wpl_run_is_cpu(run) ? NULL : trait_of_knob(run, WPL_KNOB_TIMER);
+}
+
+static char *trait_gpu(const WplRun *run) {
+  return run->device.index >= 0
+             ? g_strdup_printf("GPU %s", wpl_format_count(run->device.index).text)
+             : NULL;
+}
+
 typedef char *(*Trait)(const WplRun *run);
 
 static bool differs_among(Trait trait, const WplRun *run, const GPtrArray *runs) {
@@ -81,10 +122,12 @@ static bool differs_among(Trait trait, const WplRun *run, const GPtrArray *runs)
 }
 
 static char *differing_traits(const WplRun *run, const GPtrArray *runs) {
-  static const Trait traits[] = {wpl_run_title, trait_size,  trait_mode,
-                                 trait_kernel,  trait_block, wpl_run_source};
-  /* Each sample has a block size of its own, which then says nothing new. */
-  const bool samples_differ = differs_among(wpl_run_title, run, runs);
+  static const Trait traits[] = {wpl_run_title, trait_size,   trait_mode,     trait_way,
+                                 trait_work,    trait_passes, trait_start,    trait_timer,
+                                 trait_kernel,  trait_block,  wpl_run_source, trait_gpu};
+  /* Each sample and each kernel has a block size of its own, which then says nothing new. */
+  const bool samples_differ =
+      differs_among(wpl_run_title, run, runs) || differs_among(trait_kernel, run, runs);
   GString *text = g_string_new(NULL);
   for (size_t i = 0; i < G_N_ELEMENTS(traits); i++) {
     if ((samples_differ && traits[i] == trait_block) || !differs_among(traits[i], run, runs))

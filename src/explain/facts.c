@@ -11,14 +11,13 @@ static void fact_clear(void *data) {
   g_free(fact->value);
 }
 
-static GArray *facts_new(void) {
+GArray *wpl_facts_new(void) {
   GArray *facts = g_array_new(FALSE, FALSE, sizeof(WplFact));
   g_array_set_clear_func(facts, fact_clear);
   return facts;
 }
 
-/* An empty value is left out. */
-G_GNUC_PRINTF(3, 4) static void add(GArray *facts, const char *name, const char *format, ...) {
+void wpl_facts_add(GArray *facts, const char *name, const char *format, ...) {
   va_list args;
   va_start(args, format);
   g_autofree char *value = g_strdup_vprintf(format, args);
@@ -32,21 +31,22 @@ G_GNUC_PRINTF(3, 4) static void add(GArray *facts, const char *name, const char 
 static void add_spread(GArray *facts, const WplSpread *spread) {
   g_autofree char *description = wpl_spread_describe(spread);
   if (description && spread->count > 1)
-    add(facts, "Spread", "%s %s", wpl_format_time(spread->median_ns).text, description);
+    wpl_facts_add(facts, "Spread", "%s %s", wpl_format_time(spread->median_ns).text, description);
 }
 
 static void add_rate(GArray *facts, const WplRun *run, const WplSpan *span) {
   const WplRate rate = wpl_rate_of_span(run, span);
   const WplText speed = wpl_format_rate(rate.bytes_per_s);
   if (!isnan(rate.share_of_peak) && span->kind == WPL_SPAN_D2D)
-    add(facts, "Rate", "%s copied; read plus written, that is %s of the memory’s peak", speed.text,
-        wpl_format_share(rate.share_of_peak).text);
+    wpl_facts_add(facts, "Rate", "%s copied; read plus written, that is %s of the memory’s peak",
+                  speed.text, wpl_format_share(rate.share_of_peak).text);
   else if (!isnan(rate.share_of_peak))
-    add(facts, "Rate", "%s, %s of the %s’s peak", speed.text,
-        wpl_format_share(rate.share_of_peak).text,
-        rate.limit == WPL_LIMIT_LINK ? "link" : "memory");
+    wpl_facts_add(facts, "Rate", "%s, %s of the %s’s peak", speed.text,
+                  wpl_format_share(rate.share_of_peak).text,
+                  rate.limit == WPL_LIMIT_LINK ? "link" : "memory");
   else if (!isnan(rate.bytes_per_s))
-    add(facts, "Rate", "%s%s", speed.text, rate.cached ? ", helped by the GPU’s cache" : "");
+    wpl_facts_add(facts, "Rate", "%s%s", speed.text,
+                  rate.cached ? ", helped by the GPU’s cache" : "");
 }
 
 static WplText dimensions(const uint32_t sizes[3]) {
@@ -60,75 +60,94 @@ static void add_origin(GArray *facts, const WplRun *run, size_t index) {
   const WplSpanDetail *detail = wpl_spans_detail(&run->spans, span);
   const size_t partner = wpl_spans_partner(&run->spans, index);
 
-  if (span->stream >= 0)
-    add(facts, "Stream", "%d", span->stream);
+  if (span->stream == 0 && run->request.default_stream > WPL_DEFAULT_STREAM_NONE)
+    wpl_facts_add(facts, "Stream", "the default stream");
+  else if (span->stream >= 0)
+    wpl_facts_add(facts, "Stream", "%d", span->stream);
+  if (detail->tid >= 0)
+    wpl_facts_add(facts, "Thread", "%s", wpl_format_count(detail->tid).text);
   if (detail->grid[0] > 0) {
     const WplText grid = dimensions(detail->grid);
     const WplText block = dimensions(detail->block);
-    add(facts, "Launch", "%s block%s of %s thread%s", grid.text,
-        g_str_equal(grid.text, "1") ? "" : "s", block.text,
-        g_str_equal(block.text, "1") ? "" : "s");
+    wpl_facts_add(facts, "Launch", "%s block%s of %s thread%s", grid.text,
+                  g_str_equal(grid.text, "1") ? "" : "s", block.text,
+                  g_str_equal(block.text, "1") ? "" : "s");
   }
   if (partner != WPL_NO_SPAN) {
     const WplSpan *other = &run->spans.items[partner];
     g_autofree char *name = wpl_span_name(run, other);
-    add(facts, span->kind == WPL_SPAN_HOST ? "Issued" : "Issued by", "%s, at %s", name,
-        wpl_format_time(other->start_ns).text);
+    wpl_facts_add(facts, span->kind == WPL_SPAN_HOST ? "Issued" : "Issued by", "%s, at %s", name,
+                  wpl_format_time(other->start_ns).text);
   }
+}
+
+static void add_hardware_time(GArray *facts, const WplRun *run, const WplSpan *span) {
+  const int64_t hardware_ns = wpl_spans_detail(&run->spans, span)->hardware_duration_ns;
+  if (hardware_ns >= 0)
+    wpl_facts_add(facts, "Hardware", "%s, which is %s %s", wpl_format_time(hardware_ns).text,
+                  wpl_format_time(ABS(hardware_ns - span->duration_ns)).text,
+                  hardware_ns > span->duration_ns ? "more" : "less");
 }
 
 GArray *wpl_span_facts(const WplRun *run, size_t index) {
   const WplSpan *span = &run->spans.items[index];
-  GArray *facts = facts_new();
-  add(facts, "Start", "%s", wpl_span_start(run, span).text);
-  add(facts, "Duration", "%s%s", wpl_span_time(run, span).text,
-      wpl_span_near_timer_floor(run, span) ? ", near the timer’s floor" : "");
+  GArray *facts = wpl_facts_new();
+  wpl_facts_add(facts, "Start", "%s", wpl_span_start(run, span).text);
+  wpl_facts_add(facts, "Duration", "%s%s", wpl_span_time(run, span).text,
+                wpl_span_near_timer_floor(run, span) ? ", near the timer’s floor" : "");
+  add_hardware_time(facts, run, span);
   add_spread(facts, wpl_spans_spread(&run->spans, span));
-  add(facts, "Share", "%s of the run",
-      wpl_format_share(wpl_run_share(run, span->duration_ns)).text);
+  wpl_facts_add(facts, "Share", "%s of the run",
+                wpl_format_share(wpl_run_share(run, span->duration_ns)).text);
   if (span->bytes >= 0)
-    add(facts, "Bytes", "%s%s", wpl_format_bytes((double)span->bytes).text,
-        span->kind == WPL_SPAN_KERNEL ? " read and written" : "");
+    wpl_facts_add(facts, "Bytes", "%s%s", wpl_format_bytes((double)span->bytes).text,
+                  span->kind == WPL_SPAN_KERNEL ? " read and written" : "");
   add_rate(facts, run, span);
   add_origin(facts, run, index);
   return facts;
 }
 
 GArray *wpl_range_facts(WplRun *run, int64_t from_ns, int64_t to_ns) {
-  GArray *facts = facts_new();
+  GArray *facts = wpl_facts_new();
   WplSum sums[WPL_N_SPAN_KINDS];
   wpl_lanes_measure(wpl_run_lanes(run, WPL_GROUP_BY_KIND), &run->spans, from_ns, to_ns, sums);
   for (int kind = 0; kind < WPL_N_SPAN_KINDS; kind++) {
     const WplSum *sum = &sums[kind];
     if (sum->count > 0)
-      add(facts, wpl_kind_title(run, kind), "%s in %s%s%s", wpl_format_time(sum->duration_ns).text,
-          wpl_format_plural(sum->count, "span", "spans").text, sum->bytes > 0 ? ", " : "",
-          sum->bytes > 0 ? wpl_format_bytes((double)sum->bytes).text : "");
+      wpl_facts_add(facts, wpl_kind_title(run, kind), "%s in %s%s%s",
+                    wpl_format_time(sum->duration_ns).text,
+                    wpl_format_plural(sum->count, "span", "spans").text, sum->bytes > 0 ? ", " : "",
+                    sum->bytes > 0 ? wpl_format_bytes((double)sum->bytes).text : "");
   }
   return facts;
 }
 
 GArray *wpl_run_facts(const WplRun *run) {
   const WplDevice *device = &run->device;
-  GArray *facts = facts_new();
+  GArray *facts = wpl_facts_new();
   g_autofree char *source = wpl_run_source(run);
   g_autofree char *overhead = wpl_run_overhead(run);
   g_autoptr(GDateTime) utc = run->created ? g_date_time_new_from_iso8601(run->created, NULL) : NULL;
   g_autoptr(GDateTime) local = utc ? g_date_time_to_local(utc) : NULL;
   g_autofree char *when = local ? g_date_time_format(local, "%Y-%m-%d %H:%M") : NULL;
 
-  add(facts, "Device", "%s%s%s", source, device->link ? ", " : "", device->link ?: "");
+  wpl_facts_add(facts, "Device", "%s%s%s", source, device->link ? ", " : "", device->link ?: "");
   add_spread(facts, &run->spread);
-  add(facts, "Not in the total", "%s", overhead);
-  if (g_strcmp0(run->timer, "events") == 0)
-    add(facts, "Timer", "CUDA events%s", run->gated ? ", held until all work was queued" : "");
+  wpl_facts_add(facts, "Not in the total", "%s", overhead);
+  if (g_strcmp0(run->timer, "hardware") == 0)
+    wpl_facts_add(facts, "Timer", "the hardware’s timestamps, from CUPTI");
+  else if (g_strcmp0(run->timer, "events") == 0 || g_strcmp0(run->timer, "both") == 0)
+    wpl_facts_add(facts, "Timer", "CUDA events%s%s",
+                  g_str_equal(run->timer, "both") ? " and CUPTI" : "",
+                  run->gated ? ", held until all work was queued" : "");
   else if (run->timer)
-    add(facts, "Timer", "%s",
-        g_str_equal(run->timer, "host-clock") ? "the host’s clock" : run->timer);
+    wpl_facts_add(facts, "Timer", "%s",
+                  g_str_equal(run->timer, "host-clock") ? "the host’s clock" : run->timer);
   if (device->driver_version && device->runtime_version)
-    add(facts, "CUDA", "driver %s, runtime %s", device->driver_version, device->runtime_version);
-  add(facts, "Measured", "%s", when ?: "");
-  add(facts, "Note", "%s", run->note ?: "");
+    wpl_facts_add(facts, "CUDA", "driver %s, runtime %s", device->driver_version,
+                  device->runtime_version);
+  wpl_facts_add(facts, "Measured", "%s", when ?: "");
+  wpl_facts_add(facts, "Note", "%s", run->note ?: "");
   return facts;
 }
 
@@ -153,26 +172,31 @@ static void add_leading_rate(GArray *facts, const WplRun *run) {
     }
   }
   if (caption)
-    add(facts, caption, "%s", wpl_format_rate(bytes_per_s).text);
+    wpl_facts_add(facts, caption, "%s", wpl_format_rate(bytes_per_s).text);
 }
 
 GArray *wpl_run_figures(const WplRun *run) {
   const WplTotals *totals = &run->totals;
   const int64_t noise_ns = wpl_spread_noise_ns(&run->spread);
-  GArray *facts = facts_new();
+  GArray *facts = wpl_facts_new();
   if (wpl_run_time_ns(run) < 0)
     return facts;
 
-  add(facts,
-      noise_ns >= 0 ? wpl_text_printf("end to end, ± %s", wpl_format_time(noise_ns).text).text
+  wpl_facts_add(facts,
+                noise_ns >= 0
+                    ? wpl_text_printf("end to end, ± %s", wpl_format_time(noise_ns).text).text
                     : "end to end",
-      "%s", wpl_format_time(wpl_run_time_ns(run)).text);
+                "%s", wpl_format_time(wpl_run_time_ns(run)).text);
   if (totals->copies.count > 0)
-    add(facts, "spent copying", "%s",
-        wpl_format_share(wpl_run_share(run, totals->copying_ns)).text);
+    wpl_facts_add(facts, "spent copying", "%s",
+                  wpl_format_share(wpl_run_share(run, totals->copying_ns)).text);
   else if (totals->kinds[WPL_SPAN_KERNEL].count > 0)
-    add(facts, "in the kernel", "%s",
-        wpl_format_share(wpl_run_share(run, totals->computing_ns)).text);
+    wpl_facts_add(facts, "in the kernel", "%s",
+                  wpl_format_share(wpl_run_share(run, totals->computing_ns)).text);
   add_leading_rate(facts, run);
+  const double speedup = wpl_run_speedup(run, run->total_ns);
+  if (!isnan(speedup))
+    wpl_facts_add(facts, speedup >= 1 ? "as fast as the CPU" : "as long as the CPU", "%s",
+                  wpl_format_ratio(speedup >= 1 ? speedup : 1 / speedup).text);
   return facts;
 }

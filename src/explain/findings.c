@@ -30,14 +30,20 @@ static WplRequest *suggest(WplFinding *finding, const WplRun *run, const char *t
   finding->experiment_title = g_strdup(title);
   finding->experiment = wpl_request_dup(&run->request);
   finding->experiment->repeat = WPL_UNKNOWN;
+  wpl_knobs_reopen(finding->experiment);
   return finding->experiment;
 }
 
 static void suggest_mode(WplFinding *finding, const WplRun *run, WplMode mode) {
   const WplText title = wpl_text_printf("Try %s Memory", wpl_modes[mode].title);
   WplRequest *request = run->request.mode != mode ? suggest(finding, run, title.text) : NULL;
-  if (request)
-    request->mode = mode;
+  if (!request)
+    return;
+  request->mode = mode;
+  request->route = WPL_ROUTE_UNKNOWN;
+  request->threads = WPL_UNKNOWN;
+  if (wpl_route_is_staged(run->request.route))
+    request->chunks = WPL_UNKNOWN;
 }
 
 static void suggest_larger_size(WplFinding *finding, const WplRun *run) {
@@ -92,7 +98,7 @@ static void weigh_copying_and_computing(const WplRun *run, WplFinding *finding) 
       "Moving %s took %s; the %s took %s.", bytes_or_data(&totals->copies).text,
       time_and_share(run, totals->copying_ns).text, kernels->count == 1 ? "kernel" : "kernels",
       time_and_share(run, totals->computing_ns).text);
-  if (copying_wins)
+  if (copying_wins && run->request.passes <= 1 && run->request.strategy != WPL_STRATEGY_FASTEST)
     suggest_mode(finding, run, WPL_MODE_MAPPED);
 }
 
@@ -109,16 +115,17 @@ static bool where_the_time_went(const WplRun *run, WplFinding *finding) {
         bytes_or_data(&totals->copies).text);
   } else if (totals->computing_ns > 0) {
     const WplSum *kernels = &totals->kinds[WPL_SPAN_KERNEL];
-    const bool mapped = run->request.mode == WPL_MODE_MAPPED;
+    const bool mapped = wpl_route_is_in_place(wpl_request_route(&run->request));
     finding->headline = g_strdup_printf("Computing took %s, with no time in copies.",
                                         time_and_share(run, totals->computing_ns).text);
     finding->detail = g_strdup_printf(
         "%s read and wrote %s%s.", wpl_format_plural(kernels->count, "kernel", "kernels").text,
         bytes_or_data(kernels).text,
-        !mapped               ? ""
-        : wpl_run_is_cpu(run) ? " in place"
-                              : " in host memory, so its bar holds the transfer too");
-    if (mapped)
+        !mapped                   ? ""
+        : wpl_run_is_cpu(run)     ? " in place"
+        : run->request.passes > 1 ? " in host memory, so every pass went over the link again"
+                                  : " in host memory, so its bar holds the transfer too");
+    if (mapped && run->request.mode == WPL_MODE_MAPPED)
       suggest_mode(finding, run, wpl_run_is_cpu(run) ? WPL_MODE_PAGEABLE : WPL_MODE_PINNED);
   }
   if (finding->stake_ns > 0)
@@ -166,6 +173,9 @@ static bool copies_against_the_link(const WplRun *run, WplFinding *finding) {
 static bool kernel_against_its_limit(const WplRun *run, WplFinding *finding) {
   const WplSum *sum = &run->totals.kinds[WPL_SPAN_KERNEL];
   const WplRate rate = wpl_rate_of_sum(run, WPL_SPAN_KERNEL, sum);
+  /* A kernel that is kept busy on purpose is not meant to keep up with the memory. */
+  if (run->request.work > 1)
+    return false;
   if (rate.cached) {
     finding->stake_ns = sum->duration_ns;
     finding->headline = g_strdup_printf("The kernel moved %s, with help from the cache.",
@@ -251,6 +261,33 @@ static bool idle_device(const WplRun *run, WplFinding *finding) {
   return true;
 }
 
+/* Gives what is known to keep the streams from overlapping, as the end of a sentence. */
+static const char *suggest_overlap(WplFinding *finding, const WplRun *run) {
+  const WplRequest *from = &run->request;
+  const WplSample *sample = wpl_sample_find(from->sample, NULL);
+  WplRequest *request = NULL;
+  if (!sample || !(sample->features & WPL_FEATURE_CHUNKS) ||
+      from->strategy == WPL_STRATEGY_FASTEST || wpl_route_is_staged(from->route))
+    return NULL;
+  if (from->default_stream == WPL_DEFAULT_STREAM_KERNELS) {
+    if ((request = suggest(finding, run, "Try Without the Default Stream")))
+      request->default_stream = WPL_DEFAULT_STREAM_NONE;
+    return ", because each kernel on the default stream waits for all other streams";
+  }
+  if (from->mode == WPL_MODE_PAGEABLE && from->route != WPL_ROUTE_REGISTER) {
+    if (from->streams <= 1)
+      return NULL;
+    suggest_mode(finding, run, WPL_MODE_PINNED);
+    return ", because a copy of pageable memory holds up the host";
+  }
+  if (from->streams <= 1 && (request = suggest(finding, run, "Try 4 Streams"))) {
+    request->default_stream = WPL_DEFAULT_STREAM_NONE;
+    request->streams = 4;
+    request->chunks = from->chunks > 1 ? from->chunks : 16;
+  }
+  return NULL;
+}
+
 static bool overlap(const WplRun *run, WplFinding *finding) {
   const WplTotals *totals = &run->totals;
   int64_t in_turn_ns = 0;
@@ -275,11 +312,13 @@ static bool overlap(const WplRun *run, WplFinding *finding) {
       totals->small_copies.count == totals->copies.count)
     return false;
 
+  const char *cause = suggest_overlap(finding, run);
   finding->stake_ns = within_reach_ns;
   finding->headline =
       g_strdup_printf("%s overlapped%s.", gained_ns > 0 ? "Hardly anything" : "Nothing",
-                      totals->several_streams ? ", although there were several streams"
-                                              : ", as each step waited for the one before");
+                      cause                     ? cause
+                      : totals->several_streams ? ", although there were several streams"
+                                                : ", as each step waited for the one before");
   finding->detail =
       g_strdup_printf("Running the rest alongside the busiest lane, “%s”, could save up to %s.",
                       wpl_kind_title(run, longest), time_and_share(run, within_reach_ns).text);
@@ -308,10 +347,7 @@ static bool small_copies(const WplRun *run, WplFinding *finding) {
 }
 
 /* Between equal stakes, the earlier rule comes first. */
-static const struct {
-  const char *name;
-  bool (*apply)(const WplRun *run, WplFinding *finding);
-} rules[] = {
+static const WplRule own_rules[] = {
     {"time", where_the_time_went},
     {"link", copies_against_the_link},
     {"kernel", kernel_against_its_limit},
@@ -326,9 +362,9 @@ static int compare_stakes(gconstpointer a, gconstpointer b) {
   return (left < right) - (left > right);
 }
 
-GPtrArray *wpl_all_findings_of(const WplRun *run) {
+GPtrArray *wpl_apply_rules(const WplRun *run, const WplRule *rules, size_t n_rules) {
   GPtrArray *findings = g_ptr_array_new_with_free_func(finding_free);
-  for (size_t i = 0; i < G_N_ELEMENTS(rules); i++) {
+  for (size_t i = 0; i < n_rules; i++) {
     WplFinding *finding = g_new0(WplFinding, 1);
     finding->rule = rules[i].name;
     if (rules[i].apply(run, finding))
@@ -336,6 +372,11 @@ GPtrArray *wpl_all_findings_of(const WplRun *run) {
     else
       finding_free(finding);
   }
+  return findings;
+}
+
+GPtrArray *wpl_all_findings_of(const WplRun *run) {
+  GPtrArray *findings = wpl_apply_rules(run, own_rules, G_N_ELEMENTS(own_rules));
   g_ptr_array_sort(findings, compare_stakes);
   return findings;
 }

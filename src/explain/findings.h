@@ -14,6 +14,15 @@ typedef struct {
   WplRequest *experiment;
 } WplFinding;
 
+/* `apply` words the finding, if the rule has something to say of the run. */
+typedef struct {
+  const char *name;
+  bool (*apply)(const WplRun *run, WplFinding *finding);
+} WplRule;
+
+/* Of WplFinding, in the order of the rules. */
+GPtrArray *wpl_apply_rules(const WplRun *run, const WplRule *rules, size_t n_rules);
+
 /* At most WPL_MAX_FINDINGS of WplFinding, the largest stake first. */
 GPtrArray *wpl_findings_of(const WplRun *run);
 

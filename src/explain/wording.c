@@ -25,21 +25,110 @@ char *wpl_run_title(const WplRun *run) {
   return shortened(sample ? sample->title : run->request.sample ? run->request.sample : "Trace");
 }
 
-char *wpl_run_settings(const WplRun *run) {
-  const WplRequest *request = &run->request;
+static void add_clause(GString *text, const WplRequest *request, WplKnob knob) {
+  if (!wpl_knob_is_plain(request, knob))
+    g_string_append_printf(text, "%s%s", text->len > 0 ? ", " : "",
+                           wpl_knob_phrase(request, knob).text);
+}
+
+/* Empty for the mode's own route, in one piece. */
+static GString *describe_way(const WplRequest *request) {
+  GString *text = g_string_new(NULL);
+  if (wpl_route_is_staged(request->route)) {
+    add_clause(text, request, WPL_KNOB_ROUTE);
+    if (request->threads > 0)
+      g_string_append_printf(text, " by %s", wpl_knob_phrase(request, WPL_KNOB_THREADS).text);
+    return text;
+  }
+  if (request->chunks > 1 || request->streams > 1)
+    g_string_printf(text, "%s on %s", wpl_knob_phrase(request, WPL_KNOB_CHUNKS).text,
+                    request->default_stream == WPL_DEFAULT_STREAM_ALL
+                        ? "the default stream"
+                        : wpl_knob_phrase(request, WPL_KNOB_STREAMS).text);
+  if (text->len == 0 || request->default_stream != WPL_DEFAULT_STREAM_ALL)
+    add_clause(text, request, WPL_KNOB_DEFAULT_STREAM);
+  add_clause(text, request, WPL_KNOB_SPLIT);
+  add_clause(text, request, WPL_KNOB_ORDER);
+  add_clause(text, request, WPL_KNOB_ROUTE);
+  return text;
+}
+
+char *wpl_request_way(const WplRequest *request) {
+  GString *text = describe_way(request);
+  if (text->len == 0)
+    g_string_assign(text, wpl_knob_phrase(request, WPL_KNOB_ROUTE).text);
+  return g_string_free(text, FALSE);
+}
+
+char *wpl_request_knobs(const WplRequest *request) {
+  static const WplKnob others[] = {WPL_KNOB_WORK, WPL_KNOB_PASSES, WPL_KNOB_START, WPL_KNOB_TIMER};
+  GString *text = describe_way(request);
+  if (request->strategy == WPL_STRATEGY_FASTEST) {
+    g_autofree char *way = wpl_request_way(request);
+    const bool is_picked = request->route != WPL_ROUTE_UNKNOWN;
+    g_string_printf(text, "fastest%s%s", is_picked ? ": " : " way", is_picked ? way : "");
+  }
+  for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
+    if (!wpl_knob_is_plain(request, others[i]))
+      add_part(text, wpl_knob_phrase(request, others[i]).text);
+  return g_string_free(text, FALSE);
+}
+
+char *wpl_request_settings(const WplRequest *request) {
+  g_autofree char *knobs = wpl_request_knobs(request);
   GString *text = g_string_new(NULL);
   if (request->size >= 0)
     g_string_printf(text, "%s element%s", wpl_format_short_count(request->size).text,
                     request->size == 1 ? "" : "s");
   if (request->mode != WPL_MODE_UNKNOWN)
     add_part(text, wpl_mode_names[request->mode]);
+  if (*knobs)
+    add_part(text, knobs);
   if (request->variant == WPL_VARIANT_TUNED)
     add_part(text, "tuned kernel");
   if (request->block >= 0)
     add_part(text, wpl_text_printf("blocks of %s", wpl_format_count(request->block).text).text);
-  if (text->len == 0)
-    add_part(text, wpl_format_plural((int64_t)run->spans.count, "span", "spans").text);
   return g_string_free(text, FALSE);
+}
+
+char *wpl_run_settings(const WplRun *run) {
+  g_autofree char *settings = wpl_request_settings(&run->request);
+  return g_strdup(*settings ? settings
+                            : wpl_format_plural((int64_t)run->spans.count, "span", "spans").text);
+}
+
+const WplRun *wpl_gravest_of(const GPtrArray *runs) {
+  static const int gravity[WPL_N_STATUSES] = {[WPL_STATUS_UNCHECKED] = 1,
+                                              [WPL_STATUS_SKIP] = 2,
+                                              [WPL_STATUS_ERROR] = 3,
+                                              [WPL_STATUS_FAIL] = 4};
+  const WplRun *worst = g_ptr_array_index(runs, 0);
+  for (size_t i = 1; i < runs->len; i++) {
+    const WplRun *run = g_ptr_array_index(runs, i);
+    if (gravity[run->status] > gravity[worst->status])
+      worst = run;
+  }
+  return worst;
+}
+
+char *wpl_runs_warning(const GPtrArray *runs) {
+  const WplWarning *chosen = NULL;
+  size_t n_warned = 0;
+  for (size_t i = 0; i < runs->len; i++) {
+    const GArray *warnings = ((const WplRun *)g_ptr_array_index(runs, i))->warnings;
+    n_warned += warnings->len > 0;
+    /* Noise is more often an effect than a cause, and comes last. */
+    if (warnings->len > 0 &&
+        (!chosen || (g_strcmp0(chosen->kind, "noise") == 0 &&
+                     g_strcmp0(g_array_index(warnings, WplWarning, 0).kind, "noise") != 0)))
+      chosen = &g_array_index(warnings, WplWarning, 0);
+  }
+  if (!chosen)
+    return NULL;
+  g_autofree char *message = wpl_printable(chosen->message);
+  return runs->len == 1 ? g_steal_pointer(&message)
+                        : g_strdup_printf("%zu of %u runs %s doubtful. %s", n_warned, runs->len,
+                                          n_warned == 1 ? "is" : "are", message);
 }
 
 char *wpl_run_source(const WplRun *run) {
@@ -131,6 +220,10 @@ char *wpl_run_footnote(const WplRun *run) {
   if (run->spread.count > 1 && run->spans.count > 0)
     g_string_append_printf(text, "The most typical of %s repetitions. ",
                            wpl_format_count(run->spread.count).text);
+  if (run->request.start == WPL_START_COLD && run->spans.count > 0)
+    g_string_append(text, "The very first pass of a new process. ");
+  if (run->request.timer == WPL_TIMER_BOTH)
+    g_string_append(text, "The line under each bar is the hardware’s own time. ");
   if (run->total_ns > 0 && run->totals.end_ns - run->total_ns > run->total_ns / 10 &&
       !wpl_run_is_cpu(run))
     g_string_append(text, "Timing each step stretches it. ");
@@ -171,6 +264,7 @@ char *wpl_run_overhead(const WplRun *run) {
     const char *name;
     int64_t ns;
   } parts[] = {{"context", run->overhead.context_ns},
+               {"choosing", run->overhead.choosing_ns},
                {"allocation", run->overhead.allocation_ns},
                {"filling", run->overhead.filling_ns},
                {"checking", run->overhead.checking_ns}};
@@ -194,10 +288,14 @@ const char *wpl_kind_title(const WplRun *run, WplSpanKind kind) {
 }
 
 WplText wpl_lane_title(const WplRun *run, const WplLane *lane) {
+  if (lane->has_threads)
+    return wpl_text_printf("Host threads");
   if (!lane->is_stream)
     return wpl_text_printf("%s", wpl_kind_title(run, lane->kind));
   if (lane->stream < 0)
     return wpl_text_printf("%s", lane->stream == WPL_UNKNOWN ? "No stream" : "Other streams");
+  if (lane->stream == 0 && run->request.default_stream > WPL_DEFAULT_STREAM_NONE)
+    return wpl_text_printf("Default stream");
   if (lane->device >= 0)
     return wpl_text_printf("GPU %s, stream %s", wpl_format_count(lane->device).text,
                            wpl_format_count(lane->stream).text);

@@ -8,8 +8,15 @@
 /* "Add float vectors". */
 char *wpl_run_title(const WplRun *run);
 
-/* "64 Mi elements · pinned · blocks of 256". */
+/* "64 Mi elements · pinned · blocks of 256". Only the request's may be empty. */
+char *wpl_request_settings(const WplRequest *request);
 char *wpl_run_settings(const WplRun *run);
+
+/* How the data is moved: "16 chunks on 4 streams", "staged in place by 12 threads". */
+char *wpl_request_way(const WplRequest *request);
+
+/* The knobs that are not plain, as "16 chunks on 4 streams · cold"; may be empty. */
+char *wpl_request_knobs(const WplRequest *request);
 
 /* The device, and that the run is a recording or an import if it is one. */
 char *wpl_run_source(const WplRun *run);
@@ -24,7 +31,13 @@ char *wpl_runs_common_ground(const GPtrArray *runs);
 /* "Correct", "Wrong result" and so on. */
 const char *wpl_status_title(WplStatus status);
 
-/* The sentence under that. */
+/* The first of the runs whose status is the worst. */
+const WplRun *wpl_gravest_of(const GPtrArray *runs);
+
+/* The chief reason to doubt their figures, or NULL. */
+char *wpl_runs_warning(const GPtrArray *runs);
+
+/* The sentence under a status's title. */
 char *wpl_run_verdict(const WplRun *run);
 
 /* What else a reader should know about the timeline, in a sentence or two; may be empty. */
@@ -62,7 +75,12 @@ typedef struct {
   char *value;
 } WplFact;
 
+/* An array that owns its facts. An empty value is left out, and the rest are made printable. */
+GArray *wpl_facts_new(void);
+void wpl_facts_add(GArray *facts, const char *name, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
 /* Each gives an array of WplFact. */
+GArray *wpl_device_facts(const WplDevice *device);
 GArray *wpl_span_facts(const WplRun *run, size_t index);
 GArray *wpl_range_facts(WplRun *run, int64_t from_ns, int64_t to_ns);
 GArray *wpl_run_facts(const WplRun *run);

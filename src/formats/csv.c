@@ -63,7 +63,26 @@ static char *device_cell(const WplRun *run) {
 
 void wpl_csv_write_run_header(WplSink *sink) {
   wpl_sink_puts(sink, "sample,mode,size,device,status,total_ns,mismatches,message,origin,kernel,"
-                      "block,repeat,q1_ns,q3_ns,h2d_ns,kernel_ns,d2d_ns,d2h_ns\n");
+                      "block,repeat,q1_ns,q3_ns,h2d_ns,kernel_ns,d2d_ns,d2h_ns");
+  for (WplKnob knob = 0; knob < WPL_N_KNOBS; knob++)
+    wpl_sink_printf(sink, ",%s", wpl_knobs[knob].key);
+  wpl_sink_puts(sink, ",cpu_one_ns,cpu_all_ns,pinning_ns,pageable_ns,device_index,warnings\n");
+}
+
+static void write_circumstances(WplCsvRow *row, const WplRun *run) {
+  g_autoptr(GString) warnings = g_string_new(NULL);
+  for (WplKnob knob = 0; knob < WPL_N_KNOBS; knob++)
+    wpl_csv_text(row,
+                 knob == WPL_KNOB_TIMER ? run->timer : wpl_knob_text(&run->request, knob).text);
+  wpl_csv_count(row, run->baselines.cpu_one_ns);
+  wpl_csv_count(row, run->baselines.cpu_all_ns);
+  wpl_csv_count(row, run->baselines.pinning_ns);
+  wpl_csv_count(row, run->baselines.pageable_ns);
+  wpl_csv_count(row, run->device.index);
+  for (size_t i = 0; i < run->warnings->len; i++)
+    g_string_append_printf(warnings, "%s%s", i ? " " : "",
+                           g_array_index(run->warnings, WplWarning, i).kind ?: "other");
+  wpl_csv_text(row, warnings->str);
 }
 
 void wpl_csv_write_run(WplSink *sink, const WplRun *run) {
@@ -84,13 +103,20 @@ void wpl_csv_write_run(WplSink *sink, const WplRun *run) {
     const WplSum *sum = &run->totals.kinds[kind];
     wpl_csv_count(&row, sum->count > 0 ? sum->duration_ns : WPL_UNKNOWN);
   }
+  write_circumstances(&row, run);
   wpl_csv_end(&row);
+}
+
+void wpl_csv_write_runs(WplSink *sink, const GPtrArray *runs) {
+  wpl_csv_write_run_header(sink);
+  for (size_t i = 0; i < runs->len; i++)
+    wpl_csv_write_run(sink, g_ptr_array_index(runs, i));
 }
 
 void wpl_csv_write_spans(WplSink *sink, const GPtrArray *runs) {
   WplCsvRow row = {.sink = sink};
   wpl_sink_puts(sink, "run,sample,mode,size,device,origin,kind,name,stream,start_ns,duration_ns,"
-                      "bytes,bytes_per_s,correlation\n");
+                      "bytes,bytes_per_s,correlation,hardware_start_ns,hardware_duration_ns\n");
   for (size_t r = 0; r < runs->len; r++) {
     const WplRun *run = g_ptr_array_index(runs, r);
     g_autofree char *device = device_cell(run);
@@ -107,6 +133,8 @@ void wpl_csv_write_spans(WplSink *sink, const GPtrArray *runs) {
       wpl_csv_count(&row, span->bytes);
       wpl_csv_real(&row, round(wpl_rate_of_span(run, span).bytes_per_s));
       wpl_csv_count(&row, span->correlation ? (int64_t)span->correlation : WPL_UNKNOWN);
+      wpl_csv_count(&row, wpl_spans_detail(&run->spans, span)->hardware_start_ns);
+      wpl_csv_count(&row, wpl_spans_detail(&run->spans, span)->hardware_duration_ns);
       wpl_csv_end(&row);
     }
   }

@@ -20,5 +20,8 @@ void wpl_csv_end(WplCsvRow *row);
 void wpl_csv_write_run_header(WplSink *sink);
 void wpl_csv_write_run(WplSink *sink, const WplRun *run);
 
+/* A header, and all those rows. */
+void wpl_csv_write_runs(WplSink *sink, const GPtrArray *runs);
+
 /* A header, and a row for each span. */
 void wpl_csv_write_spans(WplSink *sink, const GPtrArray *runs);

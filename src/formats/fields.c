@@ -8,7 +8,9 @@
 #define CHOICE(key, record, member, names)                                                         \
   { key, WPL_FIELD_CHOICE, offsetof(record, member), names }
 
-const WplField wpl_request_fields[] = {
+#define MAX_RECORDS 256
+
+static const WplField request_fields[] = {
     FIELD(STRING, WplRequest, sample),
     CHOICE("mode", WplRequest, mode, wpl_mode_names),
     FIELD(COUNT, WplRequest, size),
@@ -32,6 +34,12 @@ const WplField wpl_device_fields[] = {
     FIELD(STRING, WplDevice, link),
     FIELD(COUNT, WplDevice, link_peak_bytes_per_s),
     FIELD(COUNT, WplDevice, max_threads_per_block),
+    FIELD(COUNT, WplDevice, processors),
+    FIELD(COUNT, WplDevice, resident_threads),
+    FIELD(COUNT, WplDevice, copy_engines),
+    FIELD(STRING, WplDevice, pci_address),
+    FIELD(COUNT, WplDevice, numa_node),
+    FIELD(STRING, WplDevice, driver_release),
     FIELD(STRING, WplDevice, driver_version),
     FIELD(STRING, WplDevice, runtime_version),
     {NULL},
@@ -85,10 +93,27 @@ const WplField wpl_spread_fields[] = {
 };
 
 const WplField wpl_overhead_fields[] = {
-    FIELD(COUNT, WplOverhead, context_ns),
-    FIELD(COUNT, WplOverhead, allocation_ns),
-    FIELD(COUNT, WplOverhead, filling_ns),
-    FIELD(COUNT, WplOverhead, checking_ns),
+    FIELD(COUNT, WplOverhead, context_ns),  FIELD(COUNT, WplOverhead, allocation_ns),
+    FIELD(COUNT, WplOverhead, filling_ns),  FIELD(COUNT, WplOverhead, checking_ns),
+    FIELD(COUNT, WplOverhead, choosing_ns), {NULL},
+};
+
+const WplField wpl_baselines_fields[] = {
+    FIELD(COUNT, WplBaselines, cpu_one_ns),  FIELD(COUNT, WplBaselines, cpu_all_ns),
+    FIELD(COUNT, WplBaselines, cpu_threads), FIELD(STRING, WplBaselines, cpu_vectors),
+    FIELD(COUNT, WplBaselines, pinning_ns),  FIELD(COUNT, WplBaselines, pageable_ns),
+    FIELD(COUNT, WplBaselines, warm_ns),     {NULL},
+};
+
+const WplField wpl_trial_fields[] = {
+    FIELD(STRING, WplTrial, way),
+    FIELD(COUNT, WplTrial, total_ns),
+    {NULL},
+};
+
+const WplField wpl_warning_fields[] = {
+    FIELD(STRING, WplWarning, kind),
+    FIELD(STRING, WplWarning, message),
     {NULL},
 };
 
@@ -170,5 +195,56 @@ bool wpl_fields_read(const WplJson *object, const WplField *fields, void *record
     if (json && !read_field(json, field, (char *)record + field->offset))
       return refuse(json, field, error);
   }
+  return true;
+}
+
+static void *record_at(const GArray *records, size_t index) {
+  return records->data + index * g_array_get_element_size((GArray *)records);
+}
+
+void wpl_fields_write_array(WplJsonWriter *writer, const char *key, const WplField *fields,
+                            const GArray *records) {
+  wpl_json_begin_array(writer, key, WPL_JSON_INDENTED);
+  for (size_t i = 0; i < records->len; i++)
+    wpl_fields_write_object(writer, NULL, WPL_JSON_ONE_LINE, fields, record_at(records, i));
+  wpl_json_end(writer);
+}
+
+bool wpl_fields_read_array(const WplJson *array, const WplField *fields, GArray *records,
+                           GError **error) {
+  if (array && (array->type != WPL_JSON_ARRAY || wpl_json_length(array) > MAX_RECORDS))
+    return wpl_fail(error, WPL_CAUSE_BAD_FILE, "“%s” must be an array of at most %d items",
+                    array->key, MAX_RECORDS);
+  g_array_set_size(records, (guint)wpl_json_length(array));
+  for (size_t i = 0; i < records->len; i++) {
+    for (const WplField *field = fields; field->key; field++)
+      if (field->type == WPL_FIELD_COUNT)
+        G_STRUCT_MEMBER(int64_t, record_at(records, i), field->offset) = WPL_UNKNOWN;
+    if (!wpl_fields_read(wpl_json_item(array, i), fields, record_at(records, i), error))
+      return false;
+  }
+  return true;
+}
+
+WplKnobFields wpl_knob_fields(WplKnob knob) {
+  const WplKnobInfo *info = &wpl_knobs[knob];
+  return (WplKnobFields){
+      {{info->key, info->names ? WPL_FIELD_CHOICE : WPL_FIELD_COUNT, info->offset, info->names}}};
+}
+
+void wpl_request_write(WplJsonWriter *writer, const WplRequest *request) {
+  wpl_fields_write(writer, request_fields, request);
+  for (WplKnob knob = 0; knob < WPL_N_KNOBS; knob++)
+    if (knob != WPL_KNOB_TIMER)
+      wpl_fields_write(writer, wpl_knob_fields(knob).rows, request);
+}
+
+bool wpl_request_read(const WplJson *object, WplRequest *request, GError **error) {
+  if (!wpl_fields_read(object, request_fields, request, error))
+    return false;
+  for (WplKnob knob = 0; knob < WPL_N_KNOBS; knob++)
+    if (knob != WPL_KNOB_TIMER &&
+        !wpl_fields_read(object, wpl_knob_fields(knob).rows, request, error))
+      return false;
   return true;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "formats/json-tree.h"
+#include "model/knobs.h"
 
 typedef enum {
   WPL_FIELD_COUNT,  /* int64_t */
@@ -20,13 +21,15 @@ typedef struct {
   const char *const *names; /* of a choice */
 } WplField;
 
-extern const WplField wpl_request_fields[];
 extern const WplField wpl_device_fields[];
 extern const WplField wpl_run_fields[];
 extern const WplField wpl_check_fields[];
 extern const WplField wpl_excerpt_fields[];
 extern const WplField wpl_spread_fields[];
 extern const WplField wpl_overhead_fields[];
+extern const WplField wpl_baselines_fields[];
+extern const WplField wpl_trial_fields[];
+extern const WplField wpl_warning_fields[];
 
 /* Writes the members into the object that is open. */
 void wpl_fields_write(WplJsonWriter *writer, const WplField *fields, const void *record);
@@ -38,3 +41,20 @@ void wpl_fields_write_object(WplJsonWriter *writer, const char *key, WplJsonLayo
 /* What is missing or null is left as it is; `object` may be NULL. A value of the wrong kind
  * fails with WPL_CAUSE_BAD_FILE and a clause that names it. */
 bool wpl_fields_read(const WplJson *object, const WplField *fields, void *record, GError **error);
+
+/* An array of such objects. `records` zeroes what is added to it. */
+void wpl_fields_write_array(WplJsonWriter *writer, const char *key, const WplField *fields,
+                            const GArray *records);
+bool wpl_fields_read_array(const WplJson *array, const WplField *fields, GArray *records,
+                           GError **error);
+
+/* A request's options, but for its device and its timer, whose keys mean more in a run. */
+void wpl_request_write(WplJsonWriter *writer, const WplRequest *request);
+bool wpl_request_read(const WplJson *object, WplRequest *request, GError **error);
+
+/* The one field of a knob, as a table. */
+typedef struct {
+  WplField rows[2];
+} WplKnobFields;
+
+WplKnobFields wpl_knob_fields(WplKnob knob);

@@ -22,6 +22,16 @@ void wpl_device_list_write(WplSink *sink, const WplDeviceList *list, bool indent
   wpl_json_end(writer);
 }
 
+static void write_options(WplJsonWriter *writer, const WplRequest *request) {
+  wpl_request_write(writer, request);
+  wpl_fields_write(writer, wpl_knob_fields(WPL_KNOB_TIMER).rows, request);
+}
+
+static bool read_options(const WplJson *object, WplRequest *request, GError **error) {
+  return wpl_request_read(object, request, error) &&
+         wpl_fields_read(object, wpl_knob_fields(WPL_KNOB_TIMER).rows, request, error);
+}
+
 static void write_simple(WplSink *sink, const WplMessage *message) {
   g_autoptr(WplJsonWriter) writer = wpl_json_writer_new(sink);
   wpl_json_begin_object(writer, NULL, WPL_JSON_ONE_LINE);
@@ -30,8 +40,9 @@ static void write_simple(WplSink *sink, const WplMessage *message) {
   } else if (message->type == WPL_MESSAGE_PROGRESS) {
     wpl_fields_write_object(writer, "progress", WPL_JSON_ONE_LINE, progress_fields, message);
   } else if (message->type == WPL_MESSAGE_STARTED) {
-    wpl_fields_write_object(writer, "started", WPL_JSON_ONE_LINE, wpl_request_fields,
-                            &message->run->request);
+    wpl_json_begin_object(writer, "started", WPL_JSON_ONE_LINE);
+    write_options(writer, &message->run->request);
+    wpl_json_end(writer);
     wpl_fields_write_object(writer, "device", WPL_JSON_ONE_LINE, wpl_device_fields,
                             &message->run->device);
   } else if (message->type == WPL_MESSAGE_ASK_DEVICES) {
@@ -39,7 +50,7 @@ static void write_simple(WplSink *sink, const WplMessage *message) {
   } else {
     wpl_json_put_string(writer, "request", "run");
     wpl_json_put_string(writer, "device", message->request->device);
-    wpl_fields_write(writer, wpl_request_fields, message->request);
+    write_options(writer, message->request);
   }
   wpl_json_end(writer);
 }
@@ -72,8 +83,7 @@ static bool read_devices(const WplJson *root, WplMessage *message, GError **erro
 static bool read_started(const WplJson *root, WplMessage *message, GError **error) {
   message->type = WPL_MESSAGE_STARTED;
   message->run = wpl_run_new(NULL);
-  return wpl_fields_read(wpl_json_member(root, "started"), wpl_request_fields,
-                         &message->run->request, error) &&
+  return read_options(wpl_json_member(root, "started"), &message->run->request, error) &&
          wpl_fields_read(wpl_json_member(root, "device"), wpl_device_fields, &message->run->device,
                          error);
 }
@@ -95,7 +105,7 @@ static bool read_request(const WplJson *root, WplMessage *message, GError **erro
   request.device = g_strdup(wpl_json_string(root, "device"));
   message->type = WPL_MESSAGE_ASK_RUN;
   message->request = wpl_request_dup(&request);
-  return wpl_fields_read(root, wpl_request_fields, message->request, error);
+  return read_options(root, message->request, error);
 }
 
 static bool read_message(WplRunReader *reader, WplMessage *message, GError **error) {

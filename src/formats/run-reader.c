@@ -2,7 +2,7 @@
 
 #include "formats/fields.h"
 #include "formats/span-reader.h"
-#include "model/units.h"
+#include "formats/sweep-list.h"
 
 /* How many containers are open inside the "runs" array, and inside one run. */
 #define DEPTH_OF_RUNS 2
@@ -64,7 +64,13 @@ static bool read_run(const WplJson *json, WplRun *run, GError **error) {
   if (wpl_json_member(json, "spans"))
     return wpl_fail(error, WPL_CAUSE_BAD_FILE, "“spans” must be an array");
   if (!wpl_fields_read(json, wpl_run_fields, run, error) ||
-      !wpl_fields_read(json, wpl_request_fields, &run->request, error) ||
+      !wpl_request_read(json, &run->request, error) ||
+      !wpl_fields_read(wpl_json_member(json, "against"), wpl_baselines_fields, &run->baselines,
+                       error) ||
+      !wpl_fields_read_array(wpl_json_member(json, "trials"), wpl_trial_fields, run->trials,
+                             error) ||
+      !wpl_fields_read_array(wpl_json_member(json, "warnings"), wpl_warning_fields, run->warnings,
+                             error) ||
       !wpl_fields_read(wpl_json_member(json, "device"), wpl_device_fields, &run->device, error) ||
       !wpl_fields_read(wpl_json_member(json, "spread"), wpl_spread_fields, &run->spread, error) ||
       !wpl_fields_read(wpl_json_member(json, "overhead"), wpl_overhead_fields, &run->overhead,
@@ -75,6 +81,7 @@ static bool read_run(const WplJson *json, WplRun *run, GError **error) {
     return wpl_fail(error, WPL_CAUSE_BAD_FILE, "its times are too long to be real");
   if (run->status == WPL_STATUS_PASS && run->check.mismatches > 0)
     return wpl_fail(error, WPL_CAUSE_BAD_FILE, "its status is “pass”, but it has mismatches");
+  run->request.timer = wpl_names_find(wpl_knobs[WPL_KNOB_TIMER].names, run->timer);
   wpl_run_finish(run);
   return true;
 }
@@ -218,5 +225,7 @@ GPtrArray *wpl_run_reader_take_runs(WplRunReader *reader, GError **error) {
     wpl_set_error(error, WPL_CAUSE_BAD_FILE, "its “runs” must be an array");
     return NULL;
   }
+  if (!wpl_sweep_list_read(wpl_json_member(reader->builder.root, "sweeps"), reader->runs, error))
+    return NULL;
   return g_steal_pointer(&reader->runs);
 }

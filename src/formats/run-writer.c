@@ -2,6 +2,7 @@
 
 #include "formats/fields.h"
 #include "formats/run-format.h"
+#include "formats/sweep-list.h"
 #include "model/rate.h"
 
 static void write_dimensions(WplJsonWriter *writer, const char *key, const uint32_t sizes[3]) {
@@ -37,6 +38,8 @@ static void write_span(WplJsonWriter *writer, const WplRun *run, const WplSpan *
   put_if_known(writer, "device", detail->device);
   put_if_known(writer, "pid", detail->pid);
   put_if_known(writer, "tid", detail->tid);
+  put_if_known(writer, "hardware_start_ns", detail->hardware_start_ns);
+  put_if_known(writer, "hardware_duration_ns", detail->hardware_duration_ns);
   write_dimensions(writer, "grid", detail->grid);
   write_dimensions(writer, "block", detail->block);
   if (span->spread)
@@ -73,14 +76,27 @@ static void write_check(WplJsonWriter *writer, const WplCheck *check) {
   wpl_json_end(writer);
 }
 
+/* What follows from the measured times is written for scripts, and is not read back. */
+static void write_baselines(WplJsonWriter *writer, const WplRun *run) {
+  wpl_json_begin_object(writer, "against", WPL_JSON_ONE_LINE);
+  wpl_fields_write(writer, wpl_baselines_fields, &run->baselines);
+  wpl_json_put_real(writer, "kernel_speedup", wpl_run_speedup(run, run->totals.computing_ns));
+  wpl_json_put_real(writer, "total_speedup", wpl_run_speedup(run, run->total_ns));
+  wpl_json_put_count(writer, "pinning_pays_after", wpl_run_pinning_pays_after(run) ?: WPL_UNKNOWN);
+  wpl_json_end(writer);
+}
+
 static void write_run(WplJsonWriter *writer, const WplRun *run) {
   wpl_json_begin_object(writer, NULL, WPL_JSON_INDENTED);
-  wpl_fields_write(writer, wpl_request_fields, &run->request);
+  wpl_request_write(writer, &run->request);
   wpl_fields_write_object(writer, "device", WPL_JSON_INDENTED, wpl_device_fields, &run->device);
   wpl_fields_write(writer, wpl_run_fields, run);
   wpl_fields_write_object(writer, "spread", WPL_JSON_ONE_LINE, wpl_spread_fields, &run->spread);
   wpl_fields_write_object(writer, "overhead", WPL_JSON_ONE_LINE, wpl_overhead_fields,
                           &run->overhead);
+  write_baselines(writer, run);
+  wpl_fields_write_array(writer, "trials", wpl_trial_fields, run->trials);
+  wpl_fields_write_array(writer, "warnings", wpl_warning_fields, run->warnings);
   write_check(writer, &run->check);
   wpl_json_begin_array(writer, "spans", WPL_JSON_INDENTED);
   for (size_t i = 0; i < run->spans.count; i++)
@@ -98,5 +114,6 @@ void wpl_runs_write(WplSink *sink, const GPtrArray *runs, WplJsonLayout layout) 
   for (size_t i = 0; i < runs->len; i++)
     write_run(writer, g_ptr_array_index(runs, i));
   wpl_json_end(writer);
+  wpl_sweep_list_write(writer, runs);
   wpl_json_end(writer);
 }

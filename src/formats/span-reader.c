@@ -19,6 +19,8 @@ typedef enum {
   KEY_DEVICE,
   KEY_PID,
   KEY_TID,
+  KEY_HARDWARE_START,
+  KEY_HARDWARE_DURATION,
   KEY_GRID,
   KEY_BLOCK,
   KEY_SPREAD,
@@ -32,9 +34,23 @@ static const struct {
   const char *name;
   size_t length;
 } keys[KEY_OTHER] = {
-    KEY("kind"),  KEY("name"),        KEY("stream"),  KEY("start_ns"),      KEY("duration_ns"),
-    KEY("bytes"), KEY("correlation"), KEY("waiting"), KEY("written_bytes"), KEY("device"),
-    KEY("pid"),   KEY("tid"),         KEY("grid"),    KEY("block"),         KEY("spread"),
+    KEY("kind"),
+    KEY("name"),
+    KEY("stream"),
+    KEY("start_ns"),
+    KEY("duration_ns"),
+    KEY("bytes"),
+    KEY("correlation"),
+    KEY("waiting"),
+    KEY("written_bytes"),
+    KEY("device"),
+    KEY("pid"),
+    KEY("tid"),
+    KEY("hardware_start_ns"),
+    KEY("hardware_duration_ns"),
+    KEY("grid"),
+    KEY("block"),
+    KEY("spread"),
 };
 
 /* A trace repeats a few names, and these spare checking and hashing them each time. */
@@ -214,6 +230,13 @@ G_GNUC_NO_INLINE static bool read_member(WplSpanReader *reader, const WplJsonTok
     return read_detail(reader, token, &reader->detail.pid, error);
   case KEY_TID:
     return read_detail(reader, token, &reader->detail.tid, error);
+  case KEY_HARDWARE_START:
+  case KEY_HARDWARE_DURATION:
+    reader->has_detail = true;
+    return read_count(reader, token, WPL_MAX_TIME_NS,
+                      reader->key == KEY_HARDWARE_START ? &reader->detail.hardware_start_ns
+                                                        : &reader->detail.hardware_duration_ns,
+                      error);
   case KEY_GRID:
   case KEY_BLOCK:
     reader->axis = 0;

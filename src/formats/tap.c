@@ -1,6 +1,6 @@
 #include "formats/tap.h"
 
-#include "model/units.h"
+#include "model/sweep.h"
 
 #include <inttypes.h>
 
@@ -17,9 +17,14 @@ static void write_yaml_string(WplSink *sink, const char *key, const char *value)
 
 char *wpl_tap_name(const WplRun *run) {
   g_autofree char *sample = wpl_printable(run->request.sample ?: "trace");
+  const WplText point = run->sweep.id
+                            ? wpl_text_printf("%s=%" PRId64, wpl_axis_names[run->sweep.axis],
+                                              wpl_axis_get(&run->request, run->sweep.axis))
+                            : (WplText){""};
   /* In a description, # would start a directive. */
   return g_strjoin(" ", g_strdelimit(sample, "#", '_'),
-                   wpl_names_get(wpl_mode_names, run->request.mode), NULL);
+                   wpl_names_get(wpl_mode_names, run->request.mode),
+                   *point.text ? point.text : NULL, NULL);
 }
 
 void wpl_tap_write_run(WplSink *sink, size_t number, const WplRun *run) {
@@ -40,6 +45,10 @@ void wpl_tap_write_run(WplSink *sink, size_t number, const WplRun *run) {
   if (run->total_ns >= 0)
     wpl_sink_printf(sink, "  total_ns: %" PRId64 "\n", run->total_ns);
   wpl_sink_puts(sink, "  ...\n");
+  for (size_t i = 0; i < run->warnings->len; i++) {
+    g_autofree char *warning = wpl_printable(g_array_index(run->warnings, WplWarning, i).message);
+    wpl_sink_printf(sink, "# Warning: %s\n", warning);
+  }
 }
 
 void wpl_tap_bail_out(WplSink *sink, const char *reason) {

@@ -13,7 +13,11 @@ void wpl_device_init(WplDevice *device) {
                         .cache_bytes = WPL_UNKNOWN,
                         .memory_peak_bytes_per_s = WPL_UNKNOWN,
                         .link_peak_bytes_per_s = WPL_UNKNOWN,
-                        .max_threads_per_block = WPL_UNKNOWN};
+                        .max_threads_per_block = WPL_UNKNOWN,
+                        .processors = WPL_UNKNOWN,
+                        .resident_threads = WPL_UNKNOWN,
+                        .copy_engines = WPL_UNKNOWN,
+                        .numa_node = WPL_UNKNOWN};
 }
 
 void wpl_device_clear(WplDevice *device) {
@@ -21,6 +25,8 @@ void wpl_device_clear(WplDevice *device) {
   g_free(device->uuid);
   g_free(device->capability);
   g_free(device->link);
+  g_free(device->pci_address);
+  g_free(device->driver_release);
   g_free(device->driver_version);
   g_free(device->runtime_version);
   wpl_device_init(device);
@@ -33,6 +39,8 @@ void wpl_device_copy(WplDevice *to, const WplDevice *from) {
   to->uuid = g_strdup(from->uuid);
   to->capability = g_strdup(from->capability);
   to->link = g_strdup(from->link);
+  to->pci_address = g_strdup(from->pci_address);
+  to->driver_release = g_strdup(from->driver_release);
   to->driver_version = g_strdup(from->driver_version);
   to->runtime_version = g_strdup(from->runtime_version);
 }

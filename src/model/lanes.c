@@ -11,6 +11,8 @@ typedef struct {
   WplGrouping grouping;
   GPtrArray *lanes;
   size_t last_lane;
+  int64_t tids[WPL_MAX_ROWS_PER_LANE];
+  size_t n_threads;
   int64_t free_from_ns[MAX_LANES][WPL_MAX_ROWS_PER_LANE];
 } Builder;
 
@@ -55,16 +57,32 @@ static size_t lane_for(Builder *builder, const WplSpan *span) {
   return builder->last_lane = lanes->len - 1;
 }
 
+/* Each of the host's threads keeps to a row, in the order that they first appear. */
+static size_t first_row_for(Builder *builder, const WplSpan *span) {
+  if (span->kind != WPL_SPAN_HOST || !span->detail)
+    return 0;
+  const int64_t tid = wpl_spans_detail(builder->spans, span)->tid;
+  size_t row = 0;
+  while (row < builder->n_threads && builder->tids[row] != tid)
+    row++;
+  if (tid == WPL_UNKNOWN || row == WPL_MAX_ROWS_PER_LANE)
+    return 0;
+  builder->tids[row] = tid;
+  builder->n_threads = MAX(builder->n_threads, row + 1);
+  return row;
+}
+
 /* Puts a span in the topmost row that is free, and gives that row's number across all lanes. */
 static uint16_t place(Builder *builder, const WplSpan *span) {
   const size_t lane_index = lane_for(builder, span);
   WplLane *lane = g_ptr_array_index(builder->lanes, lane_index);
   int64_t *free_from_ns = builder->free_from_ns[lane_index];
-  size_t row = 0;
+  size_t row = first_row_for(builder, span);
   while (row + 1 < WPL_MAX_ROWS_PER_LANE && free_from_ns[row] > span->start_ns)
     row++;
 
   lane->n_rows = MAX(lane->n_rows, row + 1);
+  lane->has_threads |= span->kind == WPL_SPAN_HOST && builder->n_threads > 1;
   lane->rows[row].count++;
   lane->rows[row].crowded |= free_from_ns[row] > span->start_ns;
   free_from_ns[row] = MAX(free_from_ns[row], wpl_span_end_ns(span));

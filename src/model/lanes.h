@@ -32,6 +32,7 @@ typedef struct {
 
 typedef struct {
   WplSpanKind kind; /* of its first span */
+  bool has_threads; /* the host's, with a row for each thread */
   bool is_stream;
   int64_t device; /* these two only for a stream; they may be WPL_UNKNOWN */
   int64_t stream;

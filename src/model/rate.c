@@ -14,15 +14,19 @@ bool wpl_near_timer_floor(const WplRun *run, int64_t duration_ns) {
 
 /* Fills in the limit, and gives how many times each byte passes through it. */
 static double find_limit(const WplRun *run, WplSpanKind kind, const WplSum *sum, WplRate *rate) {
-  const bool mapped_kernel = kind == WPL_SPAN_KERNEL && run->request.mode == WPL_MODE_MAPPED;
+  const WplRoute route = wpl_request_route(&run->request);
+  const bool reads_host = wpl_route_is_in_place(route);
+  const bool mapped_kernel =
+      kind == WPL_SPAN_KERNEL && (reads_host || route == WPL_ROUTE_WRITE_IN_PLACE);
   if (kind == WPL_SPAN_H2D || kind == WPL_SPAN_D2H || mapped_kernel) {
     rate->limit = WPL_LIMIT_LINK;
     rate->both_ways = mapped_kernel;
     /* A kernel reads one way while it writes the other, so the busier way is what bounds it. */
     const double written = sum->written_bytes > 0 ? (double)sum->written_bytes / (double)sum->bytes
                                                   : 0.5; /* the most generous */
+    const double busier = MAX(written, reads_host ? 1 - written : 0);
     rate->peak_bytes_per_s =
-        (double)run->device.link_peak_bytes_per_s / (mapped_kernel ? MAX(written, 1 - written) : 1);
+        (double)run->device.link_peak_bytes_per_s / (mapped_kernel ? busier : 1);
   } else if (kind == WPL_SPAN_KERNEL || kind == WPL_SPAN_D2D) {
     rate->limit = WPL_LIMIT_MEMORY;
     rate->peak_bytes_per_s = (double)run->device.memory_peak_bytes_per_s;

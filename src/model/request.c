@@ -1,8 +1,11 @@
 #include "model/request.h"
 
+#include "model/knobs.h"
+
 #include <math.h>
 
-const char *const wpl_mode_names[] = {"pageable", "pinned", "mapped", NULL};
+const char *const wpl_mode_names[] = {"pageable",   "pinned",         "mapped",
+                                      "registered", "write-combined", NULL};
 const char *const wpl_variant_names[] = {"simple", "tuned", NULL};
 
 const WplModeInfo wpl_modes[WPL_N_MODES] = {
@@ -17,6 +20,13 @@ const WplModeInfo wpl_modes[WPL_N_MODES] = {
                          "Pinned and visible to the GPU, so a kernel uses it in place, with no "
                          "copies.",
                          "On the CPU, mapped memory is worked on in place."},
+    [WPL_MODE_REGISTERED] =
+        {"Registered", "Ordinary memory that cudaHostRegister pins where it lies.",
+         "On the CPU, registered memory acts as pageable: there is no GPU to pin it for."},
+    [WPL_MODE_WRITE_COMBINED] =
+        {"Write-combined",
+         "Pinned inputs that bypass the CPU’s cache: quick to write, slow for the CPU to read.",
+         "On the CPU, write-combined memory acts as pageable: there is no GPU to pin it for."},
 };
 
 void wpl_request_init(WplRequest *request) {
@@ -27,6 +37,14 @@ void wpl_request_init(WplRequest *request) {
                           .repeat = WPL_UNKNOWN,
                           .seed = WPL_UNKNOWN,
                           .timeout_s = NAN};
+  for (WplKnob knob = 0; knob < WPL_N_KNOBS; knob++)
+    wpl_knob_set(request, knob, WPL_UNKNOWN);
+}
+
+WplRoute wpl_request_route(const WplRequest *request) {
+  if (request->route != WPL_ROUTE_UNKNOWN)
+    return request->route;
+  return request->mode == WPL_MODE_MAPPED ? WPL_ROUTE_IN_PLACE : WPL_ROUTE_COPY;
 }
 
 void wpl_request_clear(WplRequest *request) {

@@ -11,8 +11,19 @@ typedef enum {
   WPL_MODE_PAGEABLE,
   WPL_MODE_PINNED,
   WPL_MODE_MAPPED,
+  WPL_MODE_REGISTERED,
+  WPL_MODE_WRITE_COMBINED,
   WPL_N_MODES,
 } WplMode;
+
+/* A bit for each mode. */
+typedef uint32_t WplModeSet;
+
+#define WPL_MODE_BIT(mode) ((WplModeSet)1 << (mode))
+#define WPL_ALL_MODES (WPL_MODE_BIT(WPL_N_MODES) - 1)
+
+/* What "every mode" means unless someone asks for more. */
+#define WPL_BASIC_MODES (WPL_MODE_BIT(WPL_MODE_MAPPED + 1) - 1)
 
 extern const char *const wpl_mode_names[];
 
@@ -32,6 +43,70 @@ typedef enum {
 
 extern const char *const wpl_variant_names[];
 
+/* In each of the following, the first choice is the default, and the names are in knobs.c. */
+
+typedef enum {
+  WPL_STRATEGY_UNKNOWN = WPL_UNKNOWN,
+  WPL_STRATEGY_PLAIN,
+  WPL_STRATEGY_FASTEST,
+} WplStrategy;
+
+/* How the vectors get to the kernel and back. The default is the mode's own: in place for mapped
+ * memory, and else by copies. */
+typedef enum {
+  WPL_ROUTE_UNKNOWN = WPL_UNKNOWN,
+  WPL_ROUTE_COPY,
+  WPL_ROUTE_IN_PLACE,
+  WPL_ROUTE_WRITE_IN_PLACE, /* the inputs are copied, and the kernel writes to the host */
+  WPL_ROUTE_STAGED,         /* threads move pageable memory through small pinned buffers */
+  WPL_ROUTE_STAGED_IN_PLACE,
+  WPL_ROUTE_REGISTER, /* pageable memory is pinned and unpinned within the timed pass */
+} WplRoute;
+
+typedef enum {
+  WPL_SPLIT_UNKNOWN = WPL_UNKNOWN,
+  WPL_SPLIT_EVEN,
+  WPL_SPLIT_TAPERED, /* ever shorter, so that little is left to do after the last copy in */
+} WplSplit;
+
+typedef enum {
+  WPL_ORDER_UNKNOWN = WPL_UNKNOWN,
+  WPL_ORDER_BY_CHUNK,
+  WPL_ORDER_BY_STAGE,
+} WplOrder;
+
+/* What is issued to CUDA's default stream, which is then stream 0. */
+typedef enum {
+  WPL_DEFAULT_STREAM_UNKNOWN = WPL_UNKNOWN,
+  WPL_DEFAULT_STREAM_NONE,
+  WPL_DEFAULT_STREAM_KERNELS,
+  WPL_DEFAULT_STREAM_ALL,
+} WplDefaultStream;
+
+typedef enum {
+  WPL_START_UNKNOWN = WPL_UNKNOWN,
+  WPL_START_WARM,
+  WPL_START_COLD,
+} WplStart;
+
+typedef enum {
+  WPL_TIMER_UNKNOWN = WPL_UNKNOWN,
+  WPL_TIMER_EVENTS,
+  WPL_TIMER_HARDWARE,
+  WPL_TIMER_BOTH, /* events, with the hardware's times of the same pass beside them */
+} WplTimer;
+
+/* What else is measured for a run to be held against. */
+typedef enum {
+  WPL_BASELINES_UNKNOWN = WPL_UNKNOWN,
+  WPL_BASELINES_ALL,
+  WPL_BASELINES_CPU,
+  WPL_BASELINES_NONE,
+} WplBaselineChoice;
+
+/* In place of an amount of work: as much as makes the kernel last as long as its copies. */
+#define WPL_WORK_AUTO 0
+
 /* What is NULL or unknown takes the sample's default. Strings are owned. */
 typedef struct {
   char *sample;
@@ -43,6 +118,21 @@ typedef struct {
   int64_t repeat;
   int64_t seed;
   double timeout_s;
+
+  /* The knobs. */
+  WplStrategy strategy;
+  WplRoute route;
+  int64_t threads; /* of the host, that stage */
+  int64_t streams;
+  int64_t chunks;
+  WplSplit split;
+  WplOrder order;
+  WplDefaultStream default_stream;
+  int64_t work; /* steps of arithmetic for each element */
+  int64_t passes;
+  WplStart start;
+  WplTimer timer;
+  WplBaselineChoice baselines;
 } WplRequest;
 
 void wpl_request_init(WplRequest *request);
@@ -50,6 +140,18 @@ void wpl_request_clear(WplRequest *request);
 
 /* Replaces what `to` holds. */
 void wpl_request_copy(WplRequest *to, const WplRequest *from);
+
+/* The route that is taken, which is never unknown. */
+WplRoute wpl_request_route(const WplRequest *request);
+
+static inline bool wpl_route_is_staged(WplRoute route) {
+  return route == WPL_ROUTE_STAGED || route == WPL_ROUTE_STAGED_IN_PLACE;
+}
+
+/* Whether the kernel reads its inputs over the link. */
+static inline bool wpl_route_is_in_place(WplRoute route) {
+  return route == WPL_ROUTE_IN_PLACE || route == WPL_ROUTE_STAGED_IN_PLACE;
+}
 
 /* A copy on the heap, for lists of requests. */
 WplRequest *wpl_request_dup(const WplRequest *request);

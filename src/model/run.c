@@ -1,7 +1,19 @@
 #include "model/run.h"
 
+#include <math.h>
+
 const char *const wpl_origin_names[] = {"live", "recording", "import", NULL};
 const char *const wpl_status_names[] = {"pass", "fail", "skip", "error", "unchecked", NULL};
+
+static void trial_clear(void *trial) {
+  g_free(((WplTrial *)trial)->way);
+}
+
+static void warning_clear(void *data) {
+  WplWarning *warning = data;
+  g_free(warning->kind);
+  g_free(warning->message);
+}
 
 WplRun *wpl_run_new(const WplRequest *request) {
   WplRun *run = g_atomic_rc_box_new0(WplRun);
@@ -10,7 +22,13 @@ WplRun *wpl_run_new(const WplRequest *request) {
   run->cause = WPL_CAUSE_NONE;
   run->total_ns = run->timer_floor_ns = run->anchor_error_ns = run->hold_ns = WPL_UNKNOWN;
   run->spread = WPL_SPREAD_UNKNOWN;
-  run->overhead = (WplOverhead){WPL_UNKNOWN, WPL_UNKNOWN, WPL_UNKNOWN, WPL_UNKNOWN};
+  run->overhead = (WplOverhead){WPL_UNKNOWN, WPL_UNKNOWN, WPL_UNKNOWN, WPL_UNKNOWN, WPL_UNKNOWN};
+  run->baselines = (WplBaselines){WPL_UNKNOWN, WPL_UNKNOWN, WPL_UNKNOWN, NULL,
+                                  WPL_UNKNOWN, WPL_UNKNOWN, WPL_UNKNOWN};
+  run->trials = g_array_new(FALSE, TRUE, sizeof(WplTrial));
+  run->warnings = g_array_new(FALSE, TRUE, sizeof(WplWarning));
+  g_array_set_clear_func(run->trials, trial_clear);
+  g_array_set_clear_func(run->warnings, warning_clear);
   wpl_request_init(&run->request);
   wpl_device_init(&run->device);
   wpl_check_init(&run->check);
@@ -33,6 +51,9 @@ static void run_clear(void *data) {
   g_free(run->output);
   g_free(run->display);
   g_free(run->timer);
+  g_free(run->baselines.cpu_vectors);
+  g_array_unref(run->trials);
+  g_array_unref(run->warnings);
   wpl_request_clear(&run->request);
   wpl_device_clear(&run->device);
   wpl_check_clear(&run->check);
@@ -63,6 +84,14 @@ void wpl_run_set_error(WplRun *run, const GError *error) {
   run->message = g_strdup(error->message);
 }
 
+void wpl_run_warn(WplRun *run, const char *kind, const char *format, ...) {
+  va_list args;
+  va_start(args, format);
+  const WplWarning warning = {g_strdup(kind), g_strdup_vprintf(format, args)};
+  va_end(args);
+  g_array_append_val(run->warnings, warning);
+}
+
 void wpl_run_finish(WplRun *run) {
   wpl_spans_sort(&run->spans);
   run->totals = wpl_totals_of(&run->spans);
@@ -82,6 +111,26 @@ int64_t wpl_run_time_ns(const WplRun *run) {
   if (run->total_ns >= 0)
     return run->total_ns;
   return run->spans.count > 0 ? run->totals.end_ns - run->totals.start_ns : WPL_UNKNOWN;
+}
+
+int64_t wpl_run_cpu_ns(const WplRun *run) {
+  const int64_t one_ns = run->baselines.cpu_one_ns;
+  const int64_t all_ns = run->baselines.cpu_all_ns;
+  return one_ns > 0 && all_ns > 0 ? MIN(one_ns, all_ns) : MAX(one_ns, all_ns);
+}
+
+double wpl_run_speedup(const WplRun *run, int64_t ns) {
+  if (wpl_run_is_cpu(run) || wpl_run_cpu_ns(run) <= 0 || ns <= 0)
+    return NAN;
+  return (double)wpl_run_cpu_ns(run) / (double)ns;
+}
+
+int64_t wpl_run_pinning_pays_after(const WplRun *run) {
+  const WplBaselines *baselines = &run->baselines;
+  if (baselines->pinning_ns <= 0 || baselines->pageable_ns < 0 || run->total_ns < 0)
+    return WPL_UNKNOWN;
+  const int64_t saved_ns = baselines->pageable_ns - run->total_ns;
+  return saved_ns > 0 ? (baselines->pinning_ns - 1) / saved_ns + 1 : 0;
 }
 
 int64_t wpl_run_active_ns(const WplRun *run) {

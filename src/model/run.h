@@ -3,8 +3,8 @@
 
 #include "model/check.h"
 #include "model/device.h"
+#include "model/knobs.h"
 #include "model/lanes.h"
-#include "model/request.h"
 
 #define WPL_MAX_OUTPUT_BYTES 256
 
@@ -32,7 +32,38 @@ typedef struct {
   int64_t allocation_ns;
   int64_t filling_ns;
   int64_t checking_ns;
+  int64_t choosing_ns; /* the fastest way, or the amount of work */
 } WplOverhead;
+
+/* What a run is held against. All are measured in the same run, on the same inputs. */
+typedef struct {
+  int64_t cpu_one_ns; /* the same sums on one thread, and on `cpu_threads` */
+  int64_t cpu_all_ns;
+  int64_t cpu_threads;
+  char *cpu_vectors;   /* the instructions that they used, such as "AVX2" */
+  int64_t pinning_ns;  /* pinning the host's vectors and unpinning them */
+  int64_t pageable_ns; /* the total of the same plan in pageable memory */
+  int64_t warm_ns;     /* the total of the passes that followed a cold one */
+} WplBaselines;
+
+/* A way that was timed in the search for the fastest. */
+typedef struct {
+  char *way;
+  int64_t total_ns;
+} WplTrial;
+
+/* A reason to doubt a run's figures. */
+typedef struct {
+  char *kind; /* a stable name, such as "throttled" */
+  char *message;
+} WplWarning;
+
+/* What makes a run a point of a sweep. */
+typedef struct {
+  uint32_t id; /* shared by the points of one sweep, within this process; 0 for no sweep */
+  WplAxis axis;
+  int64_t n_planned; /* more than there are points, if it was cancelled */
+} WplSweepTag;
 
 /* Strings are owned and may be NULL; numbers may be WPL_UNKNOWN. A finished run is not changed
  * again, so threads may share it. */
@@ -54,6 +85,10 @@ typedef struct {
   int64_t total_ns;
   WplSpread spread; /* of the total */
   WplOverhead overhead;
+  WplBaselines baselines;
+  GArray *trials;   /* of WplTrial, the quickest first */
+  GArray *warnings; /* of WplWarning */
+  WplSweepTag sweep;
 
   char *timer;
   int64_t timer_floor_ns;  /* what the timer reads for no work at all */
@@ -81,6 +116,8 @@ void wpl_run_stamp(WplRun *run);
 /* Makes the run a skip or an error, as the cause demands. */
 void wpl_run_set_error(WplRun *run, const GError *error);
 
+void wpl_run_warn(WplRun *run, const char *kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
 /* Sorts and sums the spans. Call it once they are all there. */
 void wpl_run_finish(WplRun *run);
 
@@ -93,6 +130,16 @@ static inline bool wpl_run_is_cpu(const WplRun *run) {
 
 /* The end-to-end time: the measured total, or else the extent of the spans, or WPL_UNKNOWN. */
 int64_t wpl_run_time_ns(const WplRun *run);
+
+/* The better of the CPU's two times for the same sums, or WPL_UNKNOWN. */
+int64_t wpl_run_cpu_ns(const WplRun *run);
+
+/* How many times as fast as that a GPU did something in `ns`. NaN if there is no such figure. */
+double wpl_run_speedup(const WplRun *run, int64_t ns);
+
+/* How often the vectors must be copied before pinning them has paid. 0 if pinned memory was no
+ * quicker, and WPL_UNKNOWN if that was not measured. */
+int64_t wpl_run_pinning_pays_after(const WplRun *run);
 
 /* The length of the drawn repetition without its hold: what shares are shares of. */
 int64_t wpl_run_active_ns(const WplRun *run);

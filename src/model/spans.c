@@ -5,7 +5,7 @@
 const char *const wpl_span_kind_names[] = {"host", "h2d", "kernel", "d2d", "d2h", "other", NULL};
 
 G_STATIC_ASSERT(sizeof(WplSpan) == 48);
-G_STATIC_ASSERT(sizeof(WplSpanDetail) == 8 * sizeof(uint64_t));
+G_STATIC_ASSERT(sizeof(WplSpanDetail) == 10 * sizeof(uint64_t));
 
 static guint hash_detail(gconstpointer detail) {
   uint64_t words[sizeof(WplSpanDetail) / sizeof(uint64_t)];

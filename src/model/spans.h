@@ -45,17 +45,20 @@ static inline int64_t wpl_span_end_ns(const WplSpan *span) {
 
 /* What few spans have, or many share. It has no padding, so it is hashed as bytes. */
 typedef struct {
-  int64_t written_bytes; /* the part of a kernel's bytes; these four may be WPL_UNKNOWN */
+  int64_t written_bytes; /* the part of a kernel's bytes; these six may be WPL_UNKNOWN */
   int64_t device;
   int64_t pid;
   int64_t tid;
+  int64_t hardware_start_ns; /* of a span that events timed, by the hardware's timestamps */
+  int64_t hardware_duration_ns;
   uint32_t grid[3]; /* 0 when it is not a launch */
   uint32_t block[3];
   uint64_t kind_name; /* an interned name, for a kind that this version does not know; else 0 */
 } WplSpanDetail;
 
 #define WPL_SPAN_DETAIL_NONE                                                                       \
-  ((WplSpanDetail){WPL_UNKNOWN, WPL_UNKNOWN, WPL_UNKNOWN, WPL_UNKNOWN, {0}, {0}, 0})
+  ((WplSpanDetail){                                                                                \
+      WPL_UNKNOWN, WPL_UNKNOWN, WPL_UNKNOWN, WPL_UNKNOWN, WPL_UNKNOWN, WPL_UNKNOWN, {0}, {0}, 0})
 
 typedef struct {
   WplSpan *items; /* by start time, once sorted */

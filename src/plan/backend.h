@@ -1,32 +1,20 @@
 /* A back end carries plans out on one device and says when each step ran. */
 #pragma once
 
-#include "model/device.h"
-#include "plan/plan.h"
+#include "model/run.h"
+#include "plan/repetition.h"
 
 #include <stdlib.h>
 
-/* Times count from the first call of the repetition, on the host's clock. */
-typedef struct {
-  const char *call; /* what the host called; NULL if the step took no call */
-  int64_t call_start_ns;
-  int64_t call_ns;
-  int64_t start_ns; /* of the work itself, for a copy or a launch */
-  int64_t duration_ns;
-} WplStepTime;
-
-/* One instrumented pass over a plan. */
-typedef struct {
-  WplStepTime *steps; /* the caller's, one for each step */
-  bool gated;
-  int64_t hold_ns;
-  int64_t anchor_error_ns;
-} WplRepetition;
-
 typedef struct WplBackend WplBackend;
 
+/* How a plan is to be timed. */
 typedef struct {
-  const char *timer;
+  WplTimer timer;
+  bool cold; /* nothing may be loaded or tried out before the first pass */
+} WplTiming;
+
+typedef struct {
 
   /* Makes the device ready, the first time. Sets `context_ns` only if that made a context. */
   bool (*open)(WplBackend *self, int64_t *context_ns, GError **error);
@@ -34,19 +22,22 @@ typedef struct {
   /* WPL_UNKNOWN if the device has no memory but the host's. */
   bool (*free_memory)(WplBackend *self, int64_t *free_bytes, GError **error);
 
-  /* Memory aligned to at least 256 bytes. */
+  /* Memory aligned to at least 256 bytes. Registered memory is pageable until pin(). */
   bool (*allocate)(WplBackend *self, WplMemory memory, size_t size_bytes, void **block,
                    GError **error);
   bool (*release)(WplBackend *self, WplMemory memory, void *block, GError **error);
+
+  bool (*pin)(WplBackend *self, void *block, size_t size_bytes, GError **error);
+  bool (*unpin)(WplBackend *self, void *block, GError **error);
 
   /* Untimed access to device memory; both have finished when they return. */
   bool (*set_bytes)(WplBackend *self, void *to, uint8_t value, size_t size_bytes, GError **error);
   bool (*read_bytes)(WplBackend *self, void *to, const void *from, size_t size_bytes,
                      GError **error);
 
-  /* Binds a plan to its buffers, which outlive the binding, and measures the timer's floor.
-   * unload() follows it even when it fails. */
-  bool (*load)(WplBackend *self, const WplPlan *plan, void *const *buffers, int64_t *floor_ns,
+  /* Binds a plan to its buffers, which outlive the binding. unload() follows it even when it
+   * fails. */
+  bool (*load)(WplBackend *self, const WplPlan *plan, void *const *buffers, WplTiming timing,
                GError **error);
   bool (*unload)(WplBackend *self, GError **error);
 
@@ -55,6 +46,10 @@ typedef struct {
 
   /* One pass with every step timed. */
   bool (*time_steps)(WplBackend *self, WplRepetition *repetition, GError **error);
+
+  /* Right after the timed passes: sets the run's timer and its floor, and warns of whatever on
+   * the device makes the figures doubtful. */
+  bool (*review)(WplBackend *self, WplRun *run, GError **error);
 
   void (*destroy)(WplBackend *self);
 } WplBackendClass;

@@ -1,9 +1,8 @@
 #include "plan/plan.h"
 
-#include "model/units.h"
-
-/* Far fewer than fill the driver's launch queue, counting two events for each. */
-#define MAX_GATED_STEPS 128
+/* Too few to fill the driver's launch queue, with the events and the primer of each. */
+#define MAX_GATED_STEPS 300
+#define MAX_GATED_STEPS_IN_A_STREAM 130
 
 WplPlan *wpl_plan_new(WplMode mode, size_t n_elements, size_t element_bytes) {
   WplPlan *plan = g_new0(WplPlan, 1);
@@ -11,6 +10,7 @@ WplPlan *wpl_plan_new(WplMode mode, size_t n_elements, size_t element_bytes) {
   plan->n_elements = n_elements;
   plan->element_bytes = element_bytes;
   plan->steps = g_array_new(FALSE, FALSE, sizeof(WplStep));
+  plan->n_threads = plan->n_streams = 1;
   return plan;
 }
 
@@ -19,9 +19,9 @@ void wpl_plan_free(WplPlan *plan) {
   g_free(plan);
 }
 
-static size_t add_buffer(WplPlan *plan, WplBuffer buffer) {
+static size_t add_buffer(WplPlan *plan, WplBuffer buffer, size_t n_elements) {
   g_assert(plan->n_buffers < WPL_MAX_BUFFERS);
-  buffer.size_bytes = plan->n_elements * plan->element_bytes;
+  buffer.size_bytes = n_elements * plan->element_bytes;
   plan->buffers[plan->n_buffers] = buffer;
   return plan->n_buffers++;
 }
@@ -29,37 +29,70 @@ static size_t add_buffer(WplPlan *plan, WplBuffer buffer) {
 static WplMemory host_memory(const WplPlan *plan) {
   static const WplMemory memories[WPL_N_MODES] = {[WPL_MODE_PAGEABLE] = WPL_MEMORY_PAGEABLE,
                                                   [WPL_MODE_PINNED] = WPL_MEMORY_PINNED,
-                                                  [WPL_MODE_MAPPED] = WPL_MEMORY_MAPPED};
+                                                  [WPL_MODE_MAPPED] = WPL_MEMORY_MAPPED,
+                                                  [WPL_MODE_REGISTERED] = WPL_MEMORY_REGISTERED,
+                                                  [WPL_MODE_WRITE_COMBINED] =
+                                                      WPL_MEMORY_WRITE_COMBINED};
   return memories[plan->mode];
 }
 
 size_t wpl_plan_add_input(WplPlan *plan, const char *name) {
-  return add_buffer(plan, (WplBuffer){name, host_memory(plan), .is_input = true});
+  return add_buffer(plan, (WplBuffer){name, host_memory(plan), .is_input = true}, plan->n_elements);
 }
 
 size_t wpl_plan_add_output(WplPlan *plan, const char *name) {
-  return add_buffer(plan, (WplBuffer){name, host_memory(plan), .is_output = true});
+  const WplMemory memory =
+      plan->mode == WPL_MODE_WRITE_COMBINED ? WPL_MEMORY_PINNED : host_memory(plan);
+  return add_buffer(plan, (WplBuffer){name, memory, .is_output = true}, plan->n_elements);
 }
 
 size_t wpl_plan_add_device_buffer(WplPlan *plan, const char *name) {
-  return add_buffer(plan, (WplBuffer){.name = name, .memory = WPL_MEMORY_DEVICE});
+  return add_buffer(plan, (WplBuffer){.name = name, .memory = WPL_MEMORY_DEVICE}, plan->n_elements);
+}
+
+size_t wpl_plan_add_staging_buffer(WplPlan *plan, const char *name, size_t n_elements) {
+  return add_buffer(plan, (WplBuffer){name, WPL_MEMORY_PINNED, .is_staging = true}, n_elements);
 }
 
 static void add_step(WplPlan *plan, WplStep step) {
+  step.issue = plan->next;
+  step.n_times = MAX(step.n_times, 1);
+  plan->n_threads = MAX(plan->n_threads, step.issue.thread + 1);
+  if (step.issue.stream != WPL_ALL_STREAMS)
+    plan->n_streams = MAX(plan->n_streams, step.issue.stream + 1);
+  g_assert(plan->n_streams <= (size_t)WPL_MAX_PLAN_STREAMS && plan->n_threads <= WPL_MAX_THREADS);
   g_array_append_val(plan->steps, step);
 }
 
-void wpl_plan_copy(WplPlan *plan, size_t to, size_t from) {
+static WplStep copy_step(const WplPlan *plan, WplPlace to, WplPlace from, size_t size_bytes) {
+  const WplBuffer *source = &plan->buffers[from.buffer];
+  const WplBuffer *target = &plan->buffers[to.buffer];
+  const bool on_host = source->memory != WPL_MEMORY_DEVICE && target->memory != WPL_MEMORY_DEVICE;
   /* A copy goes by the name of its end on the host, which is the name people know. */
-  const size_t named = plan->buffers[from].memory == WPL_MEMORY_DEVICE ? to : from;
-  add_step(plan, (WplStep){WPL_STEP_COPY, plan->buffers[named].name, .to = to, .from = from,
-                           .size_bytes = plan->buffers[from].size_bytes});
+  const WplBuffer *named = source->memory == WPL_MEMORY_DEVICE ? target : source;
+  return (WplStep){on_host ? WPL_STEP_STAGE : WPL_STEP_COPY, named->name, .to = to, .from = from,
+                   .size_bytes = size_bytes};
+}
+
+void wpl_plan_copy_part(WplPlan *plan, WplPlace to, WplPlace from, size_t size_bytes) {
+  add_step(plan, copy_step(plan, to, from, size_bytes));
+}
+
+void wpl_plan_copy_times(WplPlan *plan, size_t to, size_t from, uint32_t n_times) {
+  WplStep step =
+      copy_step(plan, (WplPlace){to, 0}, (WplPlace){from, 0}, plan->buffers[from].size_bytes);
+  step.n_times = n_times;
+  add_step(plan, step);
+}
+
+void wpl_plan_copy(WplPlan *plan, size_t to, size_t from) {
+  wpl_plan_copy_times(plan, to, from, 1);
 }
 
 void wpl_plan_launch(WplPlan *plan, const WplLaunch *launch) {
   add_step(plan,
            (WplStep){WPL_STEP_LAUNCH, launch->kernel, .launch = *launch,
-                     .size_bytes = launch->n_buffers * launch->n_elements * plan->element_bytes,
+                     .size_bytes = launch->n_places * launch->n_elements * plan->element_bytes,
                      .written_bytes = launch->n_elements * plan->element_bytes});
 }
 
@@ -67,8 +100,8 @@ void wpl_plan_wait(WplPlan *plan) {
   add_step(plan, (WplStep){.kind = WPL_STEP_WAIT, .name = "wait"});
 }
 
-void wpl_plan_clear(WplPlan *plan, size_t buffer) {
-  add_step(plan, (WplStep){WPL_STEP_CLEAR, "clear", .to = buffer,
+void wpl_plan_on_host(WplPlan *plan, WplStepKind kind, size_t buffer) {
+  add_step(plan, (WplStep){kind, plan->buffers[buffer].name, .to = {buffer, 0},
                            .size_bytes = plan->buffers[buffer].size_bytes});
 }
 
@@ -84,9 +117,20 @@ WplSpanKind wpl_plan_span_kind(const WplPlan *plan, const WplStep *step) {
     return WPL_SPAN_KERNEL;
   if (step->kind != WPL_STEP_COPY)
     return WPL_SPAN_HOST;
-  if (plan->buffers[step->from].memory != WPL_MEMORY_DEVICE)
+  if (plan->buffers[step->from.buffer].memory != WPL_MEMORY_DEVICE)
     return WPL_SPAN_H2D;
-  return plan->buffers[step->to].memory == WPL_MEMORY_DEVICE ? WPL_SPAN_D2D : WPL_SPAN_D2H;
+  return plan->buffers[step->to.buffer].memory == WPL_MEMORY_DEVICE ? WPL_SPAN_D2D : WPL_SPAN_D2H;
+}
+
+bool wpl_plan_maps(const WplPlan *plan, size_t buffer) {
+  const WplMemory memory = plan->buffers[buffer].memory;
+  for (size_t i = 0; memory != WPL_MEMORY_DEVICE && i < plan->steps->len; i++) {
+    const WplLaunch *launch = &wpl_plan_step(plan, i)->launch;
+    for (size_t j = 0; j < launch->n_places; j++)
+      if (launch->places[j].buffer == buffer)
+        return true;
+  }
+  return memory == WPL_MEMORY_MAPPED;
 }
 
 bool wpl_plan_check_grids(const WplPlan *plan, GError **error) {
@@ -105,12 +149,15 @@ bool wpl_plan_check_grids(const WplPlan *plan, GError **error) {
 }
 
 bool wpl_plan_can_be_gated(const WplPlan *plan) {
+  size_t n_queued[WPL_MAX_PLAN_STREAMS] = {0};
   for (size_t i = 0; i + 1 < plan->steps->len; i++) {
     const WplStep *step = wpl_plan_step(plan, i);
-    if (step->kind == WPL_STEP_WAIT || step->kind == WPL_STEP_CLEAR)
+    if (!wpl_step_is_on_device(step) ||
+        ++n_queued[step->issue.stream] > MAX_GATED_STEPS_IN_A_STREAM)
       return false;
-    if (step->kind == WPL_STEP_COPY && (plan->buffers[step->to].memory == WPL_MEMORY_PAGEABLE ||
-                                        plan->buffers[step->from].memory == WPL_MEMORY_PAGEABLE))
+    if (step->kind == WPL_STEP_COPY &&
+        (plan->buffers[step->to.buffer].memory == WPL_MEMORY_PAGEABLE ||
+         plan->buffers[step->from.buffer].memory == WPL_MEMORY_PAGEABLE))
       return false;
   }
   return plan->steps->len <= MAX_GATED_STEPS &&

@@ -2,16 +2,22 @@
  * ends carry them out. */
 #pragma once
 
-#include "model/request.h"
+#include "model/knobs.h"
 #include "model/spans.h"
 
-#define WPL_MAX_BUFFERS 8
+#define WPL_MAX_BUFFERS 12
 #define WPL_MAX_KERNEL_BUFFERS 3
+#define WPL_MAX_PLAN_STREAMS (2 * WPL_MAX_THREADS)
+
+/* For a wait. */
+#define WPL_ALL_STREAMS UINT32_MAX
 
 typedef enum {
   WPL_MEMORY_PAGEABLE,
   WPL_MEMORY_PINNED,
   WPL_MEMORY_MAPPED,
+  WPL_MEMORY_REGISTERED,
+  WPL_MEMORY_WRITE_COMBINED,
   WPL_MEMORY_DEVICE,
 } WplMemory;
 
@@ -19,37 +25,58 @@ typedef struct {
   const char *name;
   WplMemory memory;
   size_t size_bytes;
-  bool is_input;  /* the sample fills it; every other buffer is poisoned */
-  bool is_output; /* it is checked */
+  bool is_input;   /* the sample fills it; every other buffer is poisoned */
+  bool is_output;  /* it is checked */
+  bool is_staging; /* it holds a few chunks; every other buffer is a whole vector */
 } WplBuffer;
+
+/* Where something starts. Buffers are named by their position in the plan. */
+typedef struct {
+  size_t buffer;
+  size_t offset_bytes;
+} WplPlace;
 
 typedef enum {
   WPL_STEP_COPY,
   WPL_STEP_LAUNCH,
-  WPL_STEP_WAIT,  /* the host waits for the stream */
+  WPL_STEP_WAIT,  /* the host waits for a stream, or for all */
   WPL_STEP_CLEAR, /* the host zeroes one of its buffers */
+  WPL_STEP_STAGE, /* the host copies between two of its buffers */
+  WPL_STEP_PIN,
+  WPL_STEP_UNPIN,
 } WplStepKind;
 
-/* Buffers are named by their position in the plan. */
 typedef struct {
   const char *kernel; /* a name from gpu/kernels/table.h */
   size_t n_blocks;
   uint32_t block_threads;
-  size_t buffers[WPL_MAX_KERNEL_BUFFERS]; /* its inputs, then its output; the count follows them */
-  size_t n_buffers;
+  WplPlace places[WPL_MAX_KERNEL_BUFFERS]; /* its inputs, then its output; the count follows them */
+  size_t n_places;
   size_t n_elements;
+  uint32_t work;
 } WplLaunch;
+
+/* Who issues a step, to which stream, and for which chunk. */
+typedef struct {
+  uint32_t thread;
+  uint32_t stream;
+  uint32_t chunk; /* from 1; 0 when the vectors are whole */
+} WplIssue;
 
 typedef struct {
   WplStepKind kind;
   const char *name;
-  size_t to;            /* of a copy or a clear */
-  size_t from;          /* of a copy */
-  size_t size_bytes;    /* copied, cleared, or read plus written by a kernel */
+  WplIssue issue;
+  WplPlace to;          /* what is written, pinned or unpinned, but for a launch */
+  WplPlace from;        /* of a copy or a staging */
+  size_t size_bytes;    /* copied, cleared or pinned, or read plus written by a kernel */
   size_t written_bytes; /* by a kernel */
+  uint32_t n_times;     /* that a copy is made, back to back, as one step; 1 for all else */
   WplLaunch launch;
 } WplStep;
 
+/* Each thread does its own steps in order, and a stream belongs to one thread. The order of all
+ * steps together is a valid one too. */
 typedef struct {
   WplMode mode;
   size_t n_elements;
@@ -57,26 +84,47 @@ typedef struct {
   WplBuffer buffers[WPL_MAX_BUFFERS];
   size_t n_buffers;
   GArray *steps; /* of WplStep */
+  size_t n_threads;
+  size_t n_streams;
+  bool has_default_stream; /* stream 0 is CUDA's own, which takes turns with all the others */
+  WplIssue next;           /* of the steps that are added from here on */
 } WplPlan;
 
-/* Every buffer of the plan is a vector of `n_elements`. */
 WplPlan *wpl_plan_new(WplMode mode, size_t n_elements, size_t element_bytes);
 void wpl_plan_free(WplPlan *plan);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WplPlan, wpl_plan_free)
 
-/* These give the new buffer's position. Names are static. Host buffers are of the plan's mode. */
+/* These give the new buffer's position. Names are static. Inputs and outputs are of the plan's
+ * mode, but for a write-combined output, which is only pinned since the host must read it. */
 size_t wpl_plan_add_input(WplPlan *plan, const char *name);
 size_t wpl_plan_add_output(WplPlan *plan, const char *name);
 size_t wpl_plan_add_device_buffer(WplPlan *plan, const char *name);
+size_t wpl_plan_add_staging_buffer(WplPlan *plan, const char *name, size_t n_elements);
 
+/* Between two of the host's buffers, this is the host's own work. */
+void wpl_plan_copy_part(WplPlan *plan, WplPlace to, WplPlace from, size_t size_bytes);
+
+/* A whole vector, once or `n_times`. */
 void wpl_plan_copy(WplPlan *plan, size_t to, size_t from);
+void wpl_plan_copy_times(WplPlan *plan, size_t to, size_t from, uint32_t n_times);
+
 void wpl_plan_launch(WplPlan *plan, const WplLaunch *launch);
 void wpl_plan_wait(WplPlan *plan);
-void wpl_plan_clear(WplPlan *plan, size_t buffer);
+
+/* A clear, a pin or an unpin of a whole buffer. */
+void wpl_plan_on_host(WplPlan *plan, WplStepKind kind, size_t buffer);
 
 static inline const WplStep *wpl_plan_step(const WplPlan *plan, size_t index) {
   return &g_array_index(plan->steps, WplStep, index);
+}
+
+static inline bool wpl_step_is_on_device(const WplStep *step) {
+  return step->kind == WPL_STEP_COPY || step->kind == WPL_STEP_LAUNCH;
+}
+
+static inline void *wpl_place_address(void *const *buffers, WplPlace place) {
+  return (char *)buffers[place.buffer] + place.offset_bytes;
 }
 
 /* The position of the buffer that is checked. */
@@ -84,6 +132,9 @@ size_t wpl_plan_output(const WplPlan *plan);
 
 /* The kind of span that a step is drawn as. */
 WplSpanKind wpl_plan_span_kind(const WplPlan *plan, const WplStep *step);
+
+/* Whether the device must be given an address of its own for a buffer of the host's. */
+bool wpl_plan_maps(const WplPlan *plan, size_t buffer);
 
 /* Fails with WPL_CAUSE_TOO_BIG if a launch has more blocks than a grid holds. */
 bool wpl_plan_check_grids(const WplPlan *plan, GError **error);

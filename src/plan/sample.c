@@ -7,6 +7,9 @@
 
 #define DEFAULT_SEED 1
 
+/* Small enough to stay in a core's cache, and large enough to pay for its calls. */
+#define STAGED_CHUNK_BYTES WPL_MIB
+
 /* The launch shape is part of the tuning: docs/performance.md has the other sizes tried. */
 #define TUNED_BLOCK 1024
 
@@ -20,6 +23,99 @@ int64_t wpl_sample_default_block(const WplSample *sample, WplVariant variant) {
   if (variant == WPL_VARIANT_TUNED && sample->has_tuned_kernel)
     return TUNED_BLOCK;
   return sample->default_block > 0 ? sample->default_block : WPL_UNKNOWN;
+}
+
+static const char *missing_feature(const WplSample *sample, WplKnob knob) {
+  switch (knob) {
+  case WPL_KNOB_STRATEGY:
+    return sample->features & WPL_FEATURE_ADD ? NULL : "it is for the adds";
+  case WPL_KNOB_WORK:
+    return sample->features & WPL_FEATURE_WORK ? NULL : "it is for the two large adds";
+  case WPL_KNOB_PASSES:
+    return sample->features & WPL_FEATURE_PASSES ? NULL : "there is no kernel to run again";
+  case WPL_KNOB_ROUTE:
+    return sample->features & (WPL_FEATURE_ADD | WPL_FEATURE_CHUNKS) ? NULL : "there is no kernel";
+  default:
+    return !wpl_knobs[knob].is_picked || sample->features & WPL_FEATURE_CHUNKS
+               ? NULL
+               : "this sample is not done in chunks";
+  }
+}
+
+const char *wpl_sample_knob_obstacle(const WplSample *sample, const WplRequest *request,
+                                     WplKnob knob) {
+  const bool is_staged = wpl_route_is_staged(request->route);
+  if (missing_feature(sample, knob))
+    return missing_feature(sample, knob);
+  if (wpl_knobs[knob].is_picked && request->strategy == WPL_STRATEGY_FASTEST)
+    return "the fastest strategy picks that itself";
+  if (knob == WPL_KNOB_THREADS && !is_staged)
+    return "only the staged routes use threads";
+  if (is_staged && (knob == WPL_KNOB_STREAMS || knob == WPL_KNOB_ORDER || knob == WPL_KNOB_SPLIT ||
+                    knob == WPL_KNOB_DEFAULT_STREAM))
+    return "each staging thread has two streams of its own, and takes even chunks in turn";
+  if (knob == WPL_KNOB_WORK && request->variant == WPL_VARIANT_TUNED)
+    return "the tuned kernel only adds";
+  if (knob == WPL_KNOB_START &&
+      (request->strategy == WPL_STRATEGY_FASTEST || request->work == WPL_WORK_AUTO))
+    return "choosing by measuring warms everything up";
+  return NULL;
+}
+
+/* Why the route cannot be taken, or NULL. */
+static const char *route_obstacle(const WplSample *sample, const WplRequest *request) {
+  const bool is_for_pageable =
+      wpl_route_is_staged(request->route) || request->route == WPL_ROUTE_REGISTER;
+  if (request->route <= WPL_ROUTE_COPY)
+    return NULL;
+  if (wpl_route_is_staged(request->route) && !(sample->features & WPL_FEATURE_CHUNKS))
+    return "this sample is not done in chunks";
+  if (is_for_pageable == (request->mode == WPL_MODE_PAGEABLE))
+    return NULL;
+  return is_for_pageable ? "it is for pageable memory" : "a kernel cannot reach pageable memory";
+}
+
+static bool check_knobs(const WplSample *sample, const WplRequest *request, GError **error) {
+  for (WplKnob knob = 0; knob < WPL_N_KNOBS; knob++) {
+    const WplKnobInfo *info = &wpl_knobs[knob];
+    const int64_t value = wpl_knob_get(request, knob);
+    const char *obstacle = wpl_sample_knob_obstacle(sample, request, knob)
+                               ?: knob == WPL_KNOB_ROUTE ? route_obstacle(sample, request)
+                                                         : NULL;
+    if (wpl_knob_is_plain(request, knob))
+      continue;
+    if (!info->names && (value > info->max || (value == 0 && knob != WPL_KNOB_WORK)))
+      return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "%s must be from 1 to %s.", info->title,
+                      wpl_format_count(info->max).text);
+    if (obstacle)
+      return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "%s cannot be run with --%s=%s: %s.",
+                      sample->name, info->flag, wpl_knob_text(request, knob).text, obstacle);
+  }
+  if (request->start == WPL_START_COLD && request->repeat > 1)
+    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
+                    "Only the first pass is cold, so a cold run takes no repetitions.");
+  return true;
+}
+
+static void complete_chunks(const WplSample *sample, WplRequest *request) {
+  const int64_t staged_elements = STAGED_CHUNK_BYTES / (int64_t)wpl_element_bytes(sample->element);
+  if (request->chunks == WPL_UNKNOWN)
+    request->chunks = wpl_route_is_staged(request->route)
+                          ? MIN((request->size - 1) / staged_elements + 1, WPL_MAX_CHUNKS)
+                          : MAX(request->streams, 1);
+  request->chunks = MIN(request->chunks, (request->size - 1) / WPL_CHUNK_GRAIN + 1);
+  if (request->default_stream == WPL_DEFAULT_STREAM_ALL)
+    request->streams = 1;
+}
+
+/* The route and the threads stay open: one follows the mode, and the other the worker's cores. */
+static void complete_knobs(const WplSample *sample, WplRequest *request) {
+  if (!wpl_sample_knob_obstacle(sample, request, WPL_KNOB_CHUNKS))
+    complete_chunks(sample, request);
+  for (WplKnob knob = 0; knob < WPL_N_KNOBS; knob++)
+    if (wpl_knob_get(request, knob) == WPL_UNKNOWN && knob != WPL_KNOB_ROUTE &&
+        knob != WPL_KNOB_THREADS && !wpl_sample_knob_obstacle(sample, request, knob))
+      wpl_knob_set(request, knob, wpl_knob_default(knob));
 }
 
 bool wpl_sample_complete_request(const WplSample *sample, WplRequest *request, GError **error) {
@@ -36,19 +132,29 @@ bool wpl_sample_complete_request(const WplSample *sample, WplRequest *request, G
     return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "A run has at most %s repetitions.",
                     wpl_format_count(WPL_MAX_REPEAT).text);
 
-  wpl_sample_adapt_request(sample, request);
   if (request->mode == WPL_MODE_UNKNOWN)
-    request->mode = sample->default_mode;
+    request->mode = wpl_route_is_staged(request->route) || request->route == WPL_ROUTE_REGISTER
+                        ? WPL_MODE_PAGEABLE
+                        : sample->default_mode;
+  if (!check_knobs(sample, request, error))
+    return false;
+
+  wpl_sample_adapt_request(sample, request);
+  if (request->variant == WPL_VARIANT_UNKNOWN && sample->has_tuned_kernel)
+    request->variant =
+        request->strategy == WPL_STRATEGY_FASTEST && wpl_knob_is_plain(request, WPL_KNOB_WORK)
+            ? WPL_VARIANT_TUNED
+            : WPL_VARIANT_SIMPLE;
   if (request->size == WPL_UNKNOWN)
     request->size = sample->default_size;
   if (request->block == WPL_UNKNOWN)
     request->block = wpl_sample_default_block(sample, request->variant);
-  if (request->variant == WPL_VARIANT_UNKNOWN && sample->has_tuned_kernel)
-    request->variant = WPL_VARIANT_SIMPLE;
+
   if (request->seed == WPL_UNKNOWN && sample->is_seeded)
     request->seed = DEFAULT_SEED;
   if (isnan(request->timeout_s))
     request->timeout_s = WPL_DEFAULT_TIMEOUT_S;
+  complete_knobs(sample, request);
   return true;
 }
 
@@ -61,6 +167,11 @@ void wpl_sample_adapt_request(const WplSample *sample, WplRequest *request) {
     request->block = WPL_UNKNOWN;
   if (!sample->is_seeded)
     request->seed = WPL_UNKNOWN;
+  /* A knob's obstacles are in the knobs before it. */
+  for (WplKnob knob = 0; knob < WPL_N_KNOBS; knob++)
+    if (wpl_sample_knob_obstacle(sample, request, knob) ||
+        (knob == WPL_KNOB_ROUTE && route_obstacle(sample, request)))
+      wpl_knob_set(request, knob, WPL_UNKNOWN);
 }
 
 WplPlan *wpl_sample_plan(const WplSample *sample, const WplRequest *request,
@@ -78,6 +189,13 @@ WplPlan *wpl_sample_plan(const WplSample *sample, const WplRequest *request,
     wpl_set_error(error, WPL_CAUSE_BAD_REQUEST,
                   "A block holds at most %s threads on this device, not %s.",
                   wpl_format_count(max_threads).text, wpl_format_count(request->block).text);
+    return NULL;
+  }
+  if (MAX(request->chunks, 1) * MAX(request->passes, 1) > WPL_MAX_LAUNCHES) {
+    wpl_set_error(error, WPL_CAUSE_BAD_REQUEST,
+                  "%s chunks in %s passes are too many launches: a run makes at most %s.",
+                  wpl_format_count(request->chunks).text, wpl_format_count(request->passes).text,
+                  wpl_format_count(WPL_MAX_LAUNCHES).text);
     return NULL;
   }
   WplPlan *plan =

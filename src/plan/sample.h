@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/device.h"
+#include "model/knobs.h"
 #include "plan/plan.h"
 
 typedef enum {
@@ -21,6 +22,17 @@ typedef struct {
   void *values;
 } WplSlice;
 
+/* What a sample's plan can do with the knobs. */
+typedef enum {
+  WPL_FEATURE_PASSES = 1 << 0,
+  WPL_FEATURE_CHUNKS = 1 << 1, /* and streams, and the routes that need them */
+  WPL_FEATURE_WORK = 1 << 2,
+  WPL_FEATURE_ADD = 1 << 3, /* c = a + b, so it has a CPU figure and a fastest way */
+} WplFeatures;
+
+#define WPL_FEATURES_OF_LARGE_ADDS                                                                 \
+  (WPL_FEATURE_PASSES | WPL_FEATURE_CHUNKS | WPL_FEATURE_WORK | WPL_FEATURE_ADD)
+
 typedef struct {
   const char *name;
   const char *title;
@@ -30,6 +42,7 @@ typedef struct {
   WplMode default_mode;
   int64_t default_block; /* 0 if the block size is not the user's to choose */
   bool one_block;        /* so its size is bounded by the threads of a block */
+  WplFeatures features;
   bool has_tuned_kernel;
   bool is_seeded;
   double max_l2_error; /* 0 if the relative L2 error is not reported */
@@ -54,6 +67,11 @@ int64_t wpl_sample_default_block(const WplSample *sample, WplVariant variant);
 
 /* Fills in what the request leaves open, and refuses options that the sample does not have. */
 bool wpl_sample_complete_request(const WplSample *sample, WplRequest *request, GError **error);
+
+/* Why a knob can do nothing for this sample with the request's other options, as a clause, or
+ * NULL if it can. */
+const char *wpl_sample_knob_obstacle(const WplSample *sample, const WplRequest *request,
+                                     WplKnob knob);
 
 /* Drops the options that the sample does not have, for choices that span all samples. */
 void wpl_sample_adapt_request(const WplSample *sample, WplRequest *request);

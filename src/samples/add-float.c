@@ -2,9 +2,10 @@
 
 static void plan_add_float(WplPlan *plan, const WplRequest *request) {
   if (request->variant == WPL_VARIANT_TUNED)
-    wpl_plan_add(plan, "add_float_tuned", request->block, 4);
+    wpl_plan_add(plan, request, "add_float_tuned", request->block, 4);
   else
-    wpl_plan_add(plan, "add_float", request->block, 1);
+    wpl_plan_add(plan, request, request->work > 1 ? "add_float_busy" : "add_float", request->block,
+                 1);
 }
 
 /* 24 random bits, as many as a float holds, scaled to below 1. */
@@ -35,6 +36,7 @@ const WplSample wpl_sample_add_float = {
     .default_size = 1 << 20,
     .default_mode = WPL_MODE_MAPPED,
     .default_block = 256,
+    .features = WPL_FEATURES_OF_LARGE_ADDS,
     .has_tuned_kernel = true,
     .is_seeded = true,
     .max_l2_error = 1e-6,

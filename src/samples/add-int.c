@@ -2,9 +2,9 @@
 
 static void plan_add_int(WplPlan *plan, const WplRequest *request) {
   if (request->variant == WPL_VARIANT_TUNED)
-    wpl_plan_add(plan, "add_int_tuned", request->block, 4);
+    wpl_plan_add(plan, request, "add_int_tuned", request->block, 4);
   else
-    wpl_plan_add(plan, "add_int", request->block, 1);
+    wpl_plan_add(plan, request, request->work > 1 ? "add_int_busy" : "add_int", request->block, 1);
 }
 
 static int32_t random_int(const WplSlice *slice, size_t input, size_t i) {
@@ -31,6 +31,7 @@ const WplSample wpl_sample_add_int = {
     .default_size = 1000000,
     .default_mode = WPL_MODE_PAGEABLE,
     .default_block = 1024,
+    .features = WPL_FEATURES_OF_LARGE_ADDS,
     .has_tuned_kernel = true,
     .is_seeded = true,
     .plan = plan_add_int,

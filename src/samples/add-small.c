@@ -5,7 +5,7 @@
 #define SHOWN_BYTES 48
 
 static void plan_add_small(WplPlan *plan, const WplRequest *request) {
-  wpl_plan_add(plan, "add_small", request->size, 1);
+  wpl_plan_add(plan, request, "add_small", request->size, 1);
 }
 
 static void make_multiples(int32_t factor, const WplSlice *slice) {
@@ -44,6 +44,7 @@ const WplSample wpl_sample_add_small = {
     .default_size = 5,
     .default_mode = WPL_MODE_PAGEABLE,
     .one_block = true,
+    .features = WPL_FEATURE_PASSES | WPL_FEATURE_ADD,
     .plan = plan_add_small,
     .fill = fill_multiples,
     .expect = expect_sums,

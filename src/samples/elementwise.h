@@ -5,6 +5,7 @@
 
 typedef struct {
   const char *host;
+  const char *staging;
   const char *device;
 } WplVectorNames;
 
@@ -16,12 +17,12 @@ typedef struct {
   int64_t elements_per_thread;
 } WplElementwise;
 
-/* Copy in, launch, copy out, wait. In mapped memory: launch on the host's vectors, wait. */
-void wpl_plan_elementwise(WplPlan *plan, const WplElementwise *shape);
+/* Copy in, launch, copy out, wait: in the request's chunks, on its streams, by its route. */
+void wpl_plan_elementwise(WplPlan *plan, const WplRequest *request, const WplElementwise *shape);
 
 /* The same for c = a + b. */
-void wpl_plan_add(WplPlan *plan, const char *kernel, int64_t block_threads,
-                  int64_t elements_per_thread);
+void wpl_plan_add(WplPlan *plan, const WplRequest *request, const char *kernel,
+                  int64_t block_threads, int64_t elements_per_thread);
 
 /* Random bits that depend only on the arguments, by SplitMix64's finalizer. */
 static inline uint64_t wpl_random_bits(int64_t seed, size_t input, size_t index) {

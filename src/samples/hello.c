@@ -1,9 +1,9 @@
 #include "samples/elementwise.h"
 
 static void plan_hello(WplPlan *plan, const WplRequest *request) {
-  static const WplVectorNames vectors[] = {{"text", "d_text"}, {"out", "d_out"}};
+  static const WplVectorNames vectors[] = {{"text", "s_text", "d_text"}, {"out", "s_out", "d_out"}};
   const WplElementwise shape = {"hello", vectors, G_N_ELEMENTS(vectors), request->block, 1};
-  wpl_plan_elementwise(plan, &shape);
+  wpl_plan_elementwise(plan, request, &shape);
 }
 
 /* The greeting over and over, a space apart, and always a terminator at the end. */
@@ -28,6 +28,7 @@ const WplSample wpl_sample_hello = {
     .default_size = sizeof "hello, world",
     .default_mode = WPL_MODE_PAGEABLE,
     .default_block = 256,
+    .features = WPL_FEATURE_PASSES | WPL_FEATURE_CHUNKS,
     .plan = plan_hello,
     .fill = fill_text,
     .expect = expect_text,

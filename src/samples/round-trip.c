@@ -12,7 +12,7 @@ static void plan_round_trip(WplPlan *plan, const WplRequest *request) {
   wpl_plan_copy(plan, first, data);
   wpl_plan_copy(plan, second, first);
   wpl_plan_wait(plan);
-  wpl_plan_clear(plan, data);
+  wpl_plan_on_host(plan, WPL_STEP_CLEAR, data);
   wpl_plan_copy(plan, data, second);
   wpl_plan_wait(plan);
 }

@@ -3,12 +3,17 @@
 #include "model/units.h"
 
 extern const WplSample wpl_sample_hello, wpl_sample_round_trip, wpl_sample_add_small,
-    wpl_sample_add_int, wpl_sample_add_float;
+    wpl_sample_add_int, wpl_sample_add_float, wpl_sample_copy_in, wpl_sample_copy_out,
+    wpl_sample_copy_within;
 
 const WplSample *const wpl_samples[] = {
     &wpl_sample_hello,   &wpl_sample_round_trip, &wpl_sample_add_small,
     &wpl_sample_add_int, &wpl_sample_add_float,  NULL,
 };
+
+/* What `warpline bandwidth` runs. */
+static const WplSample *const unlisted[] = {&wpl_sample_copy_in, &wpl_sample_copy_out,
+                                            &wpl_sample_copy_within};
 
 const WplSample *const wpl_first_sample = &wpl_sample_add_int;
 
@@ -19,6 +24,9 @@ const WplSample *wpl_sample_find(const char *name, GError **error) {
   const int found = wpl_names_find(names, name);
   if (found >= 0)
     return wpl_samples[found];
+  for (size_t i = 0; name && i < G_N_ELEMENTS(unlisted); i++)
+    if (g_ascii_strcasecmp(unlisted[i]->name, name) == 0)
+      return unlisted[i];
 
   g_autofree char *shown = wpl_printable(name);
   g_autofree char *choices = wpl_names_join(names);

@@ -1,0 +1,220 @@
+#include "cli/session.h"
+
+#include "cli/interrupt.h"
+#include "cli/report.h"
+#include "cli/terminal.h"
+#include "client/batch.h"
+#include "client/client.h"
+#include "explain/wording.h"
+#include "formats/atomic-file.h"
+#include "formats/csv.h"
+#include "formats/run-file.h"
+#include "formats/run-writer.h"
+#include "formats/tap.h"
+
+#include <string.h>
+
+typedef struct {
+  const WplOptions *options;
+  WplSessionStyle style;
+  WplClient *client;
+  GPtrArray *batch;
+  size_t n_per_device;
+  GPtrArray *runs;
+} Session;
+
+static WplRun *run_at(const Session *session, size_t index) {
+  return g_ptr_array_index(session->runs, index);
+}
+
+/* Asking for the impossible is a mistake in the arguments, but in a table it is natural for a size
+ * not to suit every run. */
+static bool is_usage_error(const Session *session, const WplRun *run) {
+  return run->cause == WPL_CAUSE_BAD_REQUEST ||
+         (run->cause == WPL_CAUSE_TOO_BIG && session->style == WPL_SESSION_REPORTS);
+}
+
+/* The first run, if any, that has this cause. */
+static const WplRun *find_cause(const Session *session, WplCause cause) {
+  for (size_t i = 0; i < session->runs->len; i++)
+    if (run_at(session, i)->cause == cause)
+      return run_at(session, i);
+  return NULL;
+}
+
+static void print_text(const Session *session, WplRun *run) {
+  WplSink *out = session->options->out;
+  const size_t index = session->runs->len - 1;
+  const bool is_device_new = index % session->n_per_device == 0;
+  if (run->cause == WPL_CAUSE_NO_DEVICE)
+    return; /* stderr says it once */
+  if (index > 0 && (is_device_new || session->style == WPL_SESSION_REPORTS))
+    wpl_sink_puts(out, "\n");
+  if (session->style == WPL_SESSION_REPORTS) {
+    wpl_report_run(out, run);
+    return;
+  }
+  if (is_device_new) {
+    g_autofree char *source = wpl_run_source(run);
+    wpl_sink_printf(out, "%s\n\n", source);
+  }
+  if (session->style == WPL_SESSION_SWEEP)
+    wpl_report_point(out, run, session->options->part, is_device_new);
+  else
+    wpl_report_row(out, run);
+}
+
+/* Prints the run that has just ended. JSON waits for them all. */
+static void print_run(const Session *session, WplRun *run) {
+  WplSink *out = session->options->out;
+  const bool is_first = session->runs->len == 1;
+  if (is_first && run->no_gpu_reason) {
+    g_autofree char *message = g_strconcat("Running on the CPU. ", run->no_gpu_reason, NULL);
+    wpl_complain(message);
+  }
+
+  if (session->options->format == WPL_OUTPUT_TEXT) {
+    print_text(session, run);
+  } else if (session->options->format == WPL_OUTPUT_CSV) {
+    if (is_first)
+      wpl_csv_write_run_header(out);
+    wpl_csv_write_run(out, run);
+  } else if (session->options->format == WPL_OUTPUT_TAP) {
+    if (is_first)
+      wpl_tap_write_plan(out, session->batch->len);
+    wpl_tap_write_run(out, session->runs->len, run);
+  }
+}
+
+static void print_text_ending(const Session *session) {
+  WplSink *out = session->options->out;
+  g_autofree char *tally = wpl_runs_tally(session->runs);
+  g_autofree char *warning = wpl_runs_warning(session->runs);
+  g_autoptr(GPtrArray) sweeps = wpl_sweeps_among(session->runs);
+  if (run_at(session, 0)->cause != WPL_CAUSE_NO_DEVICE) {
+    for (size_t i = 0; i < sweeps->len; i++)
+      wpl_report_curves(out, g_ptr_array_index(sweeps, i), session->options->part);
+    wpl_sink_puts(out, "\n");
+  }
+  if (warning)
+    wpl_sink_printf(out, "Warning: %s\n", warning);
+  wpl_sink_printf(out, "%s\n", tally);
+}
+
+static void print_ending(const Session *session) {
+  WplSink *out = session->options->out;
+  const WplRun *no_device = find_cause(session, WPL_CAUSE_NO_DEVICE);
+  const bool is_cut_short = session->runs->len < session->batch->len;
+
+  if (session->options->format == WPL_OUTPUT_JSON)
+    wpl_runs_write(out, session->runs, WPL_JSON_INDENTED);
+  else if (session->options->format == WPL_OUTPUT_TAP && (no_device || is_cut_short))
+    wpl_tap_bail_out(out, no_device ? no_device->message : "Interrupted.");
+  else if (session->options->format == WPL_OUTPUT_TEXT && session->style != WPL_SESSION_REPORTS)
+    print_text_ending(session);
+  wpl_sink_flush(out, NULL);
+  if (no_device)
+    wpl_complain(no_device->message);
+}
+
+static WplExit exit_status(const Session *session) {
+  size_t counts[WPL_N_STATUSES] = {0};
+  for (size_t i = 0; i < session->runs->len; i++)
+    counts[run_at(session, i)->status]++;
+  if (find_cause(session, WPL_CAUSE_NO_DEVICE) || counts[WPL_STATUS_SKIP] == session->runs->len)
+    return WPL_EXIT_NO_DEVICE;
+  if (counts[WPL_STATUS_ERROR] > 0)
+    return WPL_EXIT_BROKE;
+  return counts[WPL_STATUS_FAIL] > 0 ? WPL_EXIT_WRONG : WPL_EXIT_OK;
+}
+
+/* NULL if it was interrupted. */
+static WplRun *run_one(const Session *session, const WplRequest *request) {
+  const WplText title = wpl_text_printf("%s %s", request->sample, wpl_mode_names[request->mode]);
+  g_auto(WplProgressBar) bar = {.title = title.text};
+  const WplProgress progress = wpl_progress_bar_listener(&bar);
+  g_autoptr(WplRun) run =
+      wpl_client_run(session->client, request, &progress, wpl_interrupt_cancellable());
+  /* A terminal's Ctrl+C reaches the worker too, and its death is then no result. */
+  return run && run->status == WPL_STATUS_ERROR && wpl_was_interrupted() ? NULL
+                                                                         : g_steal_pointer(&run);
+}
+
+static bool run_and_print(const Session *session, GError **error) {
+  WplSweepTag tag = {0, session->options->axis, (int64_t)session->n_per_device};
+  for (size_t i = 0; i < session->batch->len; i++) {
+    WplRun *run = run_one(session, g_ptr_array_index(session->batch, i));
+    if (!run)
+      break;
+    if (session->style == WPL_SESSION_SWEEP) {
+      tag.id = i % session->n_per_device == 0 ? wpl_sweep_next_id() : tag.id;
+      run->sweep = tag;
+    }
+    g_ptr_array_add(session->runs, run);
+    if (is_usage_error(session, run))
+      return wpl_fail(error, run->cause, "%s", run->message ?: "The worker refused the request.");
+    print_run(session, run);
+    /* With nobody reading and nothing to save, the rest would be wasted. */
+    if (!wpl_sink_flush(session->options->out, NULL) && !session->options->output_path)
+      return false;
+  }
+  if (session->runs->len > 0)
+    print_ending(session);
+  return session->runs->len > 0;
+}
+
+/* Saved runs under a picture's name would help nobody. */
+static bool check_output(const char *path, GError **error) {
+  static const char *const exports[] = {".svg", ".pdf", ".png", ".csv", NULL};
+  if (wpl_names_find(exports, strrchr(path, '.')) != WPL_UNKNOWN)
+    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
+                    "Here -o saves the runs, as in “-o runs.warpline”. “warpline export” then "
+                    "makes a %s file of them.",
+                    strrchr(path, '.'));
+  return wpl_file_can_replace(path, error);
+}
+
+static void add_for_device(GPtrArray *to, const GPtrArray *batch, const char *device) {
+  for (size_t i = 0; i < batch->len; i++) {
+    WplRequest *request = wpl_request_dup(g_ptr_array_index(batch, i));
+    g_free(request->device);
+    request->device = g_strdup(device);
+    g_ptr_array_add(to, request);
+  }
+}
+
+static GPtrArray *spread_over_devices(WplClient *client, const GPtrArray *batch,
+                                      const char *device) {
+  const bool is_all = device && g_ascii_strcasecmp(device, "all") == 0;
+  g_autoptr(WplDeviceList) list = is_all ? wpl_client_list_devices(client, NULL, NULL) : NULL;
+  GPtrArray *all = wpl_batch_new();
+  for (size_t i = 0; list && i < list->devices->len; i++) {
+    const WplDevice *gpu = &g_array_index(list->devices, WplDevice, i);
+    g_autofree char *selector = wpl_device_selector(gpu);
+    if (gpu->kind == WPL_DEVICE_CUDA)
+      add_for_device(all, batch, selector);
+  }
+  /* With no GPU, asking for one gives the reason. */
+  if (all->len == 0)
+    add_for_device(all, batch, is_all ? "gpu" : device);
+  return all;
+}
+
+WplExit wpl_session_run(const WplOptions *options, const GPtrArray *batch, WplSessionStyle style,
+                        GError **error) {
+  const char *path = options->output_path;
+  if (path && !check_output(path, error))
+    return WPL_EXIT_USAGE;
+  g_autoptr(WplClient) client = wpl_client_new(options->worker_command);
+  g_autoptr(GPtrArray) all = spread_over_devices(client, batch, options->request.device);
+  g_autoptr(GPtrArray) runs = wpl_runs_new();
+  const Session session = {options, style, client, all, batch->len, runs};
+
+  if (!run_and_print(&session, error))
+    return WPL_EXIT_USAGE;
+  /* If the device could not be used there is nothing to save, and an old file is worth more. */
+  if (path && run_at(&session, 0)->cause != WPL_CAUSE_NO_DEVICE &&
+      !wpl_runs_save(path, runs, NULL, error))
+    return WPL_EXIT_USAGE;
+  return exit_status(&session);
+}

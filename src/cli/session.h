@@ -1,0 +1,16 @@
+/* Runs a batch of requests, prints each run as it ends, and saves them all. */
+#pragma once
+
+#include "cli/command.h"
+
+/* How the runs read as text. */
+typedef enum {
+  WPL_SESSION_REPORTS,
+  WPL_SESSION_TABLE,
+  WPL_SESSION_SWEEP, /* which also makes the runs on each device a sweep */
+} WplSessionStyle;
+
+/* With --device=all, the whole batch is run on each GPU. An interrupt, where it is caught, ends
+ * it with the runs so far. */
+WplExit wpl_session_run(const WplOptions *options, const GPtrArray *batch, WplSessionStyle style,
+                        GError **error);

@@ -1,0 +1,110 @@
+#include "engine/baselines.h"
+
+#include "engine/cpu-add.h"
+#include "engine/timings.h"
+#include "plan/chunks.h"
+#include "plan/team.h"
+
+#define MAX_CPU_NS (2 * WPL_NS_PER_S)
+#define MAX_CPU_PASSES 9
+
+/* A short add is repeated until it lasts this long, so that the clock's own cost is lost. */
+#define MIN_READING_NS INT64_C(20000)
+
+/* What is tried first, to see how long the whole would take. */
+#define TASTE_ELEMENTS 4096
+
+bool wpl_mount_pageable(WplRig *rig, GError **error) {
+  g_autoptr(WplRequest) pageable = wpl_request_dup(&rig->run->request);
+  pageable->mode = WPL_MODE_PAGEABLE;
+  pageable->route = WPL_ROUTE_COPY;
+  pageable->start = WPL_START_WARM;
+  wpl_progress_report(rig->progress, "Trying pageable memory, to compare", 0.9);
+  return wpl_rig_mount(rig, pageable, error);
+}
+
+bool wpl_time_pageable_baseline(WplRig *rig, GError **error) {
+  WplRun *run = rig->run;
+  run->baselines.pinning_ns = rig->buffers.pinning_ns;
+  return wpl_rig_time(rig, "pageable memory", &run->baselines.pageable_ns, error);
+}
+
+typedef struct {
+  WplCpuAdd add;
+  void *vectors[3];
+  size_t n_elements;
+  uint32_t work;
+  int64_t n_passes;
+  size_t n_members;
+} Job;
+
+static void add_share(void *data, size_t member) {
+  const Job *job = data;
+  const size_t n_shares = MIN(job->n_members, (job->n_elements - 1) / WPL_CHUNK_GRAIN + 1);
+  if (member >= n_shares)
+    return;
+  const size_t first = wpl_chunk_start(job->n_elements, n_shares, WPL_SPLIT_EVEN, member);
+  const size_t end = wpl_chunk_start(job->n_elements, n_shares, WPL_SPLIT_EVEN, member + 1);
+  for (int64_t pass = 0; pass < job->n_passes; pass++)
+    job->add(job->vectors, first, end - first, job->work);
+}
+
+static int64_t time_once(WplTeam *team, Job *job, int64_t n_times) {
+  const int64_t start_ns = wpl_now_ns();
+  for (int64_t i = 0; i < n_times; i++)
+    wpl_team_run(team, add_share, job);
+  return MAX((wpl_now_ns() - start_ns) / n_times, 1);
+}
+
+static bool time_on_threads(Job job, size_t n_threads, int64_t *median_ns, GError **error) {
+  g_autoptr(WplTeam) team = wpl_team_new(n_threads, error);
+  int64_t times_ns[MAX_CPU_PASSES];
+  if (!team)
+    return false;
+  job.n_members = n_threads;
+  const int64_t first_ns = times_ns[0] = time_once(team, &job, 1);
+  const size_t count = (size_t)MIN(wpl_default_repetitions(4 * first_ns) / 2 | 1, MAX_CPU_PASSES);
+  /* A single long pass gains nothing from a warm-up. */
+  for (size_t i = 0; i < count && count > 1; i++)
+    times_ns[i] = time_once(team, &job, MIN_READING_NS / first_ns + 1);
+  *median_ns = wpl_spread_of(times_ns, count).median_ns;
+  return true;
+}
+
+/* Only ever used to decide whether to measure. */
+static double guess_one_thread_ns(const Job *job) {
+  const size_t count = MIN(job->n_elements, TASTE_ELEMENTS);
+  int64_t least_ns = INT64_MAX;
+  for (size_t i = 0; i < 3; i++) {
+    const int64_t start_ns = wpl_now_ns();
+    job->add(job->vectors, 0, count, job->work);
+    const int64_t taken_ns = wpl_now_ns() - start_ns;
+    least_ns = MIN(least_ns, taken_ns);
+  }
+  return (double)least_ns * (double)job->n_passes * (double)job->n_elements / (double)count;
+}
+
+bool wpl_time_cpu_baseline(WplRig *rig, GError **error) {
+  const WplRequest *request = &rig->run->request;
+  WplBaselines *baselines = &rig->run->baselines;
+  const size_t n_cores = wpl_usable_cores();
+  const char *instructions = NULL;
+  Job job = {wpl_cpu_add_find(rig->sample->element, &instructions),
+             .n_elements = rig->plan->n_elements, .work = (uint32_t)MAX(request->work, 1),
+             .n_passes = MAX(request->passes, 1)};
+  for (size_t i = 0, n = 0; i < rig->plan->n_buffers; i++)
+    if (rig->plan->buffers[i].is_input || rig->plan->buffers[i].is_output)
+      job.vectors[n++] = rig->buffers.data[i];
+
+  wpl_progress_report(rig->progress, "Adding on the CPU, to compare", 0.93);
+  const double guess_ns = guess_one_thread_ns(&job);
+  if (guess_ns / (double)n_cores > (double)MAX_CPU_NS)
+    return true;
+  baselines->cpu_threads = (int64_t)n_cores;
+  baselines->cpu_vectors = g_strdup(instructions);
+  return (guess_ns > (double)MAX_CPU_NS ||
+          time_on_threads(job, 1, &baselines->cpu_one_ns, error)) &&
+         wpl_rig_reset(rig, error) &&
+         time_on_threads(job, n_cores, &baselines->cpu_all_ns, error) &&
+         wpl_rig_check(rig, "the CPU’s own add", error);
+}

@@ -1,0 +1,14 @@
+/* Measures what a run is held against, on its own inputs. Each result is checked too. */
+#pragma once
+
+#include "engine/rig.h"
+
+/* Mounts the run's plan, by copies, in pageable memory. */
+bool wpl_mount_pageable(WplRig *rig, GError **error);
+
+/* For a run in pinned memory, once that is done: the pageable total, and what pinning cost. */
+bool wpl_time_pageable_baseline(WplRig *rig, GError **error);
+
+/* For an add: the same sums on one thread of the CPU, and on all its cores. A figure that would
+ * take seconds to measure stays unknown. */
+bool wpl_time_cpu_baseline(WplRig *rig, GError **error);

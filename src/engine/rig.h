@@ -1,0 +1,39 @@
+/* A sample set up on a back end, with its memory. One plan is mounted at a time, and the next one
+ * keeps the buffers that it shares with the last, so trying another way costs little. */
+#pragma once
+
+#include "engine/buffers.h"
+
+typedef struct {
+  WplBackend *backend;
+  const WplSample *sample;
+  WplRun *run; /* gets the verdict, and the time that is in no total */
+  const WplProgress *progress;
+  WplPlan *plan;
+  WplBuffers buffers;
+  bool is_loaded;
+} WplRig;
+
+/* The run's request is complete. wpl_rig_clear() follows. */
+void wpl_rig_init(WplRig *rig, WplBackend *backend, const WplSample *sample, WplRun *run,
+                  const WplProgress *progress);
+bool wpl_rig_clear(WplRig *rig, GError **error);
+
+/* Plans, allocates and loads `request`, which has the run's size and seed, then fills and
+ * poisons. Fails with WPL_CAUSE_TOO_BIG or WPL_CAUSE_UNSUPPORTED if it cannot be done here. */
+bool wpl_rig_mount(WplRig *rig, const WplRequest *request, GError **error);
+
+/* Fills and poisons again. */
+bool wpl_rig_reset(WplRig *rig, GError **error);
+
+/* Checks the output. The first wrong result is the one that the run keeps, with `way`, if given,
+ * saying what produced it. */
+bool wpl_rig_check(WplRig *rig, const char *way, GError **error);
+
+/* The median total of a few passes of a freshly mounted plan, after one that is checked. */
+bool wpl_rig_time(WplRig *rig, const char *way, int64_t *total_ns, GError **error);
+
+/* Adds to a time that may still be unknown. */
+static inline void wpl_add_time_since(int64_t *sum_ns, int64_t start_ns) {
+  *sum_ns = MAX(0, *sum_ns) + wpl_now_ns() - start_ns;
+}

@@ -1,0 +1,56 @@
+#include "model/sweep.h"
+
+uint32_t wpl_sweep_next_id(void) {
+  static gint last;
+  return (uint32_t)g_atomic_int_add(&last, 1) + 1;
+}
+
+WplKnob wpl_axis_knob(WplAxis axis) {
+  static const WplKnob knobs[WPL_N_AXES] = {
+      [WPL_AXIS_SIZE] = WPL_N_KNOBS,       [WPL_AXIS_STREAMS] = WPL_KNOB_STREAMS,
+      [WPL_AXIS_CHUNKS] = WPL_KNOB_CHUNKS, [WPL_AXIS_BLOCK] = WPL_N_KNOBS,
+      [WPL_AXIS_WORK] = WPL_KNOB_WORK,     [WPL_AXIS_PASSES] = WPL_KNOB_PASSES};
+  return knobs[axis];
+}
+
+int64_t wpl_axis_get(const WplRequest *request, WplAxis axis) {
+  if (wpl_axis_knob(axis) != WPL_N_KNOBS)
+    return wpl_knob_get(request, wpl_axis_knob(axis));
+  return axis == WPL_AXIS_SIZE ? request->size : request->block;
+}
+
+void wpl_axis_set(WplRequest *request, WplAxis axis, int64_t value) {
+  if (wpl_axis_knob(axis) != WPL_N_KNOBS)
+    wpl_knob_set(request, wpl_axis_knob(axis), value);
+  else
+    *(axis == WPL_AXIS_SIZE ? &request->size : &request->block) = value;
+}
+
+GPtrArray *wpl_sweeps_among(const GPtrArray *runs) {
+  GPtrArray *sweeps = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+  g_autoptr(GHashTable) by_id = g_hash_table_new(NULL, NULL);
+  for (size_t i = 0; i < runs->len; i++) {
+    WplRun *run = g_ptr_array_index(runs, i);
+    GPtrArray *sweep = g_hash_table_lookup(by_id, GUINT_TO_POINTER(run->sweep.id));
+    if (run->sweep.id == 0)
+      continue;
+    if (!sweep) {
+      sweep = wpl_runs_new();
+      g_ptr_array_add(sweeps, sweep);
+      g_hash_table_insert(by_id, GUINT_TO_POINTER(run->sweep.id), sweep);
+    }
+    g_ptr_array_add(sweep, wpl_run_ref(run));
+  }
+  for (guint i = sweeps->len; i > 0; i--)
+    if (((const GPtrArray *)g_ptr_array_index(sweeps, i - 1))->len < 2)
+      g_ptr_array_remove_index(sweeps, i - 1);
+  return sweeps;
+}
+
+bool wpl_runs_are_sweeps(const GPtrArray *runs) {
+  g_autoptr(GPtrArray) sweeps = wpl_sweeps_among(runs);
+  size_t n_points = 0;
+  for (size_t i = 0; i < sweeps->len; i++)
+    n_points += ((const GPtrArray *)g_ptr_array_index(sweeps, i))->len;
+  return n_points > 0 && n_points == runs->len;
+}

@@ -1,0 +1,10 @@
+/* Stand-ins for CUPTI and NVML, which follow the scripted runtime and its script. */
+#pragma once
+
+#include "tests/scripted-cudart.h"
+
+/* A scripted stream points at its own id. */
+#define SCRIPTED_DEFAULT_STREAM_ID 7
+
+/* Makes a record of work that has just ended, if records are being kept. */
+void scripted_cupti_note(cudaStream_t stream, bool is_kernel, int64_t start_ns);
