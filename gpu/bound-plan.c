@@ -1,6 +1,7 @@
 #include "gpu/bound-plan.h"
 
 #include "gpu/device-code.h"
+#include "gpu/streaming-copy.h"
 
 #include <string.h>
 
@@ -127,7 +128,11 @@ static bool issue_call(void *data, size_t index, GError **error) {
     memset(to, 0, step->size_bytes);
     break;
   case WPL_STEP_STAGE:
-    memcpy(to, wpl_place_address(bound->buffers, step->from), step->size_bytes);
+    /* A staging buffer is used again at once, so that is best left in the cache. */
+    if (bound->plan->buffers[step->to.buffer].is_staging)
+      memcpy(to, wpl_place_address(bound->buffers, step->from), step->size_bytes);
+    else
+      wpl_streaming_copy(to, wpl_place_address(bound->buffers, step->from), step->size_bytes);
     break;
   case WPL_STEP_PIN:
     bound->is_pinned[step->to.buffer] = WPL_CUDA(error, cudaHostRegister, to, step->size_bytes, 0);
@@ -139,7 +144,7 @@ static bool issue_call(void *data, size_t index, GError **error) {
   return true;
 }
 
-static const char *call_name(const WplStep *step) {
+static const char *call_name(const WplPlan *plan, const WplStep *step) {
   static const char *const names[] = {[WPL_STEP_COPY] = "cudaMemcpyAsync",
                                       [WPL_STEP_LAUNCH] = "cudaLaunchKernel",
                                       [WPL_STEP_WAIT] = "cudaStreamSynchronize",
@@ -147,6 +152,8 @@ static const char *call_name(const WplStep *step) {
                                       [WPL_STEP_STAGE] = "memcpy",
                                       [WPL_STEP_PIN] = "cudaHostRegister",
                                       [WPL_STEP_UNPIN] = "cudaHostUnregister"};
+  if (step->kind == WPL_STEP_STAGE && !plan->buffers[step->to.buffer].is_staging)
+    return "streaming memcpy";
   return step->kind == WPL_STEP_WAIT && step->issue.stream == WPL_ALL_STREAMS
              ? "cudaDeviceSynchronize"
              : names[step->kind];
@@ -154,7 +161,7 @@ static const char *call_name(const WplStep *step) {
 
 bool wpl_bound_plan_issue_timed(WplBoundPlan *bound, size_t step, WplStepTime *time,
                                 GError **error) {
-  *time = (WplStepTime){.call = call_name(wpl_plan_step(bound->plan, step)),
+  *time = (WplStepTime){.call = call_name(bound->plan, wpl_plan_step(bound->plan, step)),
                         .call_start_ns = wpl_now_ns()};
   const bool ok = issue_call(bound, step, error);
   time->call_ns = wpl_now_ns() - time->call_start_ns;

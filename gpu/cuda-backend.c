@@ -86,13 +86,14 @@ static bool cuda_load(WplBackend *backend, const WplPlan *plan, void *const *buf
   CudaBackend *self = (CudaBackend *)backend;
   const bool is_gated = backend->can_map_host_memory && !timing.cold &&
                         timing.timer != WPL_TIMER_HARDWARE && wpl_plan_can_be_gated(plan);
+  const bool needs_primer = is_gated || (timing.timer == WPL_TIMER_HARDWARE && !timing.cold);
   self->timing = timing;
   if ((timing.timer > WPL_TIMER_EVENTS && !wpl_cupti_load(error)) ||
       !wpl_bound_plan_init(&self->bound, plan, buffers, &backend->device, error) ||
       (!timing.cold && !wpl_bound_plan_load_kernels(&self->bound, error)))
     return false;
-  if (is_gated && ((!self->gate.flags && !wpl_gate_init(&self->gate, &backend->device, error)) ||
-                   !wpl_primer_prepare(&self->primer, &backend->device, error)))
+  if ((is_gated && !self->gate.flags && !wpl_gate_init(&self->gate, &backend->device, error)) ||
+      (needs_primer && !wpl_primer_prepare(&self->primer, &backend->device, error)))
     return false;
   wpl_event_timer_init(&self->timer, &self->bound, is_gated ? &self->gate : NULL, &self->primer);
   return true;
@@ -115,7 +116,8 @@ static bool cuda_time_steps(WplBackend *backend, WplRepetition *repetition, GErr
   CudaBackend *self = (CudaBackend *)backend;
   bool is_kept = false;
   if (self->timing.timer == WPL_TIMER_HARDWARE)
-    return wpl_hardware_timer_run(&self->bound, repetition, error);
+    return wpl_hardware_timer_run(&self->bound, self->timing.cold ? NULL : &self->primer,
+                                  repetition, error);
   while (!is_kept)
     if (!(self->timing.timer == WPL_TIMER_BOTH ? wpl_both_timers_try : wpl_event_timer_try)(
             &self->timer, repetition, &is_kept, error))

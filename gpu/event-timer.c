@@ -30,6 +30,7 @@ typedef struct {
   WplRepetition *repetition;
   bool has_begun[WPL_MAX_PLAN_STREAMS];
   cudaEvent_t last_beginning;
+  cudaEvent_t last_kernel_start;
 } Pass;
 
 static size_t n_steps(const WplEventTimer *timer) {
@@ -48,7 +49,8 @@ static cudaEvent_t event_of(const WplEventTimer *timer, size_t step, StepEvent w
   return timer->events[N_OWN_EVENTS + step * events_in_a_step(timer) + which];
 }
 
-/* A stream starts out behind the gate, which is a kernel, or behind another stream. */
+/* A stream starts out behind the gate, which is a kernel, or behind another stream. Among several
+ * streams, a kernel's primer is also what waits for room on the device. */
 static void find_engine_changes(WplEventTimer *timer) {
   WplSpanKind engines[WPL_MAX_PLAN_STREAMS] = {WPL_SPAN_KERNEL};
   for (size_t i = 0; i < n_steps(timer); i++) {
@@ -56,7 +58,9 @@ static void find_engine_changes(WplEventTimer *timer) {
     if (kind == WPL_SPAN_HOST)
       continue;
     WplSpanKind *engine = &engines[step_at(timer, i)->issue.stream];
-    timer->is_primed[i] = *engine != kind && kind != WPL_SPAN_D2D;
+    timer->is_primed[i] =
+        kind != WPL_SPAN_D2D &&
+        (*engine != kind || (kind == WPL_SPAN_KERNEL && timer->bound->plan->n_streams > 1));
     *engine = kind;
   }
 }
@@ -141,10 +145,22 @@ static bool line_up(Pass *pass, size_t index, GError **error) {
          WPL_CUDA(error, cudaStreamWaitEvent, pass->timer->bound->streams[stream], ahead, 0);
 }
 
+/* Kernels start in the order that they were issued, and may still overlap. Otherwise one could
+ * slip in between another's start event and its launch. */
+static bool keep_kernels_in_order(Pass *pass, size_t index, GError **error) {
+  const WplBoundPlan *bound = pass->timer->bound;
+  cudaEvent_t ahead = pass->last_kernel_start;
+  if (step_at(pass->timer, index)->kind != WPL_STEP_LAUNCH || bound->plan->n_streams == 1)
+    return true;
+  pass->last_kernel_start = event_of(pass->timer, index, EVENT_START);
+  return !ahead ||
+         WPL_CUDA(error, cudaStreamWaitEvent, wpl_bound_plan_stream(bound, index), ahead, 0);
+}
+
 static bool begin_gated_step(Pass *pass, size_t index, GError **error) {
   const WplEventTimer *timer = pass->timer;
   const WplStep *step = step_at(timer, index);
-  return line_up(pass, index, error) &&
+  return line_up(pass, index, error) && keep_kernels_in_order(pass, index, error) &&
          (!timer->is_primed[index] ||
           wpl_primer_issue(timer->primer, wpl_plan_span_kind(timer->bound->plan, step),
                            step->size_bytes, wpl_bound_plan_stream(timer->bound, index), error)) &&
@@ -190,6 +206,9 @@ static bool take_off_events(const WplEventTimer *timer, size_t index, WplStepTim
       !elapsed(event_of(timer, index, EVENT_END), event_of(timer, index, EVENT_AFTER_END),
                &after_ns, error))
     return false;
+  /* After a kernel that works over the link, the last event waits out the whole of the next. */
+  if (wpl_plan_step_uses_host(timer->bound->plan, step_at(timer, index)))
+    after_ns = MIN(after_ns, before_ns);
   const int64_t net_ns =
       MAX(time->duration_ns - before_ns - after_ns, time->duration_ns / LEAST_PART);
   time->start_ns += MIN(before_ns, time->duration_ns - net_ns);

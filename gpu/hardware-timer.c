@@ -32,16 +32,22 @@ static const WplActivity *take(Matcher *matcher, size_t stream, size_t count, in
   return activity;
 }
 
-static bool match_steps(Matcher *matcher, const WplPlan *plan, const bool *is_primed,
+/* Work that was recorded and is no step of the plan. */
+typedef struct {
+  size_t n_before;       /* on stream 0 */
+  const bool *is_primed; /* by step, or NULL */
+} Extras;
+
+static bool match_steps(Matcher *matcher, const WplPlan *plan, Extras extras,
                         WplRepetition *repetition) {
-  if (is_primed && !take(matcher, 0, 1, NULL)) /* the gate */
+  if (extras.n_before > 0 && !take(matcher, 0, extras.n_before, NULL))
     return false;
   for (size_t i = 0; i < plan->steps->len; i++) {
     const WplStep *step = wpl_plan_step(plan, i);
     WplStepTime *time = &repetition->steps[i];
     if (!wpl_step_is_on_device(step))
       continue;
-    if (is_primed && is_primed[i] && !take(matcher, step->issue.stream, 1, NULL))
+    if (extras.is_primed && extras.is_primed[i] && !take(matcher, step->issue.stream, 1, NULL))
       return false;
     const WplActivity *last =
         take(matcher, step->issue.stream, step->n_times, &time->hardware_start_ns);
@@ -52,15 +58,15 @@ static bool match_steps(Matcher *matcher, const WplPlan *plan, const bool *is_pr
   return matcher->n_taken == matcher->activities->len;
 }
 
-/* Sets the steps' hardware times, on the host's clock. `is_primed` is NULL unless it was gated. */
-static bool match(const WplBoundPlan *bound, const GArray *activities, const bool *is_primed,
+/* Sets the steps' hardware times, on the host's clock. */
+static bool match(const WplBoundPlan *bound, const GArray *activities, Extras extras,
                   WplRepetition *repetition, GError **error) {
   const WplPlan *plan = bound->plan;
   Matcher matcher = {activities, plan->n_streams, .has_default_stream = plan->has_default_stream};
   for (size_t i = plan->has_default_stream; i < plan->n_streams; i++)
     if (!wpl_cupti_stream_id(bound->streams[i], &matcher.ids[i], error))
       return false;
-  return match_steps(&matcher, plan, is_primed, repetition) ||
+  return match_steps(&matcher, plan, extras, repetition) ||
          wpl_fail(
              error, WPL_CAUSE_BROKE,
              "CUPTI gave %s, which do not match the work that was issued. Use the event timer.",
@@ -77,11 +83,19 @@ static bool issue_step(void *data, size_t index, GError **error) {
   return wpl_bound_plan_issue_timed(pass->bound, index, &pass->repetition->steps[index], error);
 }
 
-bool wpl_hardware_timer_run(WplBoundPlan *bound, WplRepetition *repetition, GError **error) {
-  const bool ok = wpl_cupti_begin(error) &&
+static bool wake_cupti(const WplBoundPlan *bound, const WplPrimer *primer, GError **error) {
+  return wpl_primer_issue(primer, WPL_SPAN_H2D, SIZE_MAX, bound->streams[0], error) &&
+         wpl_primer_issue(primer, WPL_SPAN_KERNEL, 0, bound->streams[0], error) &&
+         WPL_CUDA(error, cudaStreamSynchronize, bound->streams[0]);
+}
+
+bool wpl_hardware_timer_run(WplBoundPlan *bound, const WplPrimer *primer, WplRepetition *repetition,
+                            GError **error) {
+  const bool ok = wpl_cupti_begin(error) && (!primer || wake_cupti(bound, primer, error)) &&
                   wpl_bound_plan_run(bound, issue_step, &(Pass){bound, repetition}, error);
   g_autoptr(GArray) activities = wpl_cupti_end(ok ? error : NULL);
-  if (!ok || !activities || !match(bound, activities, NULL, repetition, error))
+  if (!ok || !activities ||
+      !match(bound, activities, (Extras){primer ? 2 : 0, NULL}, repetition, error))
     return false;
   for (WplStepTime *time = repetition->steps; time < repetition->steps + bound->plan->steps->len;
        time++) {
@@ -117,8 +131,8 @@ bool wpl_both_timers_try(WplEventTimer *timer, WplRepetition *repetition, bool *
     return false;
   if (!*is_kept)
     return true;
-  if (!match(timer->bound, activities, repetition->gated ? timer->is_primed : NULL, repetition,
-             error))
+  if (!match(timer->bound, activities,
+             repetition->gated ? (Extras){1, timer->is_primed} : (Extras){0}, repetition, error))
     return false;
   overlay(timer->bound->plan, repetition);
   return true;

@@ -4,8 +4,10 @@
 #include "gpu/cupti.h"
 #include "gpu/event-timer.h"
 
-/* Runs the plan once as it is, with no gate and no events. */
-bool wpl_hardware_timer_run(WplBoundPlan *bound, WplRepetition *repetition, GError **error);
+/* Runs the plan once as it is, with no gate and no events. CUPTI sets itself up in the first call
+ * that it sees, so `primer` takes that cost, unless it is NULL. */
+bool wpl_hardware_timer_run(WplBoundPlan *bound, const WplPrimer *primer, WplRepetition *repetition,
+                            GError **error);
 
 /* As wpl_event_timer_try(), and also notes the hardware's times of that very pass. */
 bool wpl_both_timers_try(WplEventTimer *timer, WplRepetition *repetition, bool *is_kept,

@@ -99,6 +99,7 @@ if cuda_root != ''
     'hardware-timer.c',
     'monitor.c',
     'primer.c',
+    'streaming-copy.c',
   )
   has_cuda = true
   cuda_summary = '@0@ in @1@'.format(nvcc_version, cuda_root)

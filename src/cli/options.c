@@ -187,7 +187,7 @@ static const Option own_options[] = {
     {"kernel", "KERNEL", WPL_FOR_RUNS, read_kernel, "simple or tuned, for the two large adds"},
 
     {"repeat", "N", WPL_FOR_RUNS, read_repeat,
-     "timed repetitions (1 to 21, by how long one takes)"},
+     "timed repetitions (1 to 101, by how long one takes)"},
     {"seed", "N", WPL_FOR_RUNS, read_seed, "for the random inputs (1)"},
     {"timeout", "SECONDS", WPL_FOR_RUNS, read_timeout, "for each run (60)"},
     {"vary", "WHAT", WPL_FOR_SWEEPS, read_axis,

@@ -65,6 +65,12 @@ WplSweepRange wpl_sweep_default_range(const WplSample *sample, WplAxis axis) {
                          WPL_BASIC_MODES};
 }
 
+/* Fewer than a single run gets, since a curve's neighbours steady each point. */
+static int64_t repetitions_of_point(const WplSample *sample, int64_t size) {
+  const int64_t in_a_mib = WPL_MIB / (int64_t)wpl_element_bytes(sample->element);
+  return size <= 2 * in_a_mib ? 21 : size <= 16 * in_a_mib ? 9 : size <= 64 * in_a_mib ? 5 : 3;
+}
+
 /* The CPU's figure does not depend on the mode, so only the first of them takes it. */
 static bool add_points_at(GPtrArray *batch, const WplSample *sample, const WplRequest *base,
                           const WplSweepRange *range, int64_t value, GError **error) {
@@ -79,6 +85,8 @@ static bool add_points_at(GPtrArray *batch, const WplSample *sample, const WplRe
     if (request->baselines == WPL_BASELINES_UNKNOWN)
       request->baselines = is_first ? WPL_BASELINES_CPU : WPL_BASELINES_NONE;
     wpl_axis_set(request, range->axis, value);
+    if (request->repeat == WPL_UNKNOWN && request->start != WPL_START_COLD)
+      request->repeat = repetitions_of_point(sample, request->size);
     if (!wpl_batch_add(batch, sample, request, NULL, error))
       return false;
     if (wpl_axis_get(g_ptr_array_index(batch, batch->len - 1), range->axis) != value)

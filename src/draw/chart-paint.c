@@ -18,9 +18,8 @@ static double y_of(const WplChartLayout *layout, const WplPoint *point, double n
 }
 
 static WplColor color_of(const WplPainter *painter, const WplCurve *curve) {
-  if (curve->kind == WPL_CURVE_MODE)
-    return painter->palette.modes[curve->mode];
-  return curve->kind == WPL_CURVE_CPU ? painter->palette.dim_text : painter->palette.text;
+  return curve->kind == WPL_CURVE_MODE ? painter->palette.modes[curve->mode]
+                                       : painter->palette.text;
 }
 
 static void set_stroke(const WplPainter *painter, WplColor color, double width_ems, double on_ems,
@@ -36,11 +35,14 @@ static void set_stroke(const WplPainter *painter, WplColor color, double width_e
 static void set_curve_stroke(const WplPainter *painter, const WplCurve *curve) {
   static const double dashes[WPL_MAX_OVERLAID][2] = {{0, 0}, {0.6, 0.3}, {0.15, 0.25}, {1.3, 0.3}};
   const double *dash = dashes[curve->sweep];
-  set_stroke(painter, color_of(painter, curve),
-             curve->kind == WPL_CURVE_MODE  ? 0.15
-             : curve->kind == WPL_CURVE_CPU ? 0.11
-                                            : 0.07,
-             dash[0], dash[1]);
+  /* The limit is a broad, pale wall behind the rest. */
+  if (curve->kind == WPL_CURVE_LIMIT) {
+    set_stroke(painter, wpl_color_mix(painter->palette.background, painter->palette.text, 0.3), 0.4,
+               dash[0], dash[1]);
+    return;
+  }
+  set_stroke(painter, color_of(painter, curve), curve->kind == WPL_CURVE_MODE ? 0.15 : 0.1, dash[0],
+             dash[1]);
 }
 
 static void trace_polygon(cairo_t *cr, double x, double y, double radius, int n_corners,

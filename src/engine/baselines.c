@@ -1,12 +1,13 @@
 #include "engine/baselines.h"
 
 #include "engine/cpu-add.h"
-#include "engine/timings.h"
+
 #include "plan/chunks.h"
 #include "plan/team.h"
 
 #define MAX_CPU_NS (2 * WPL_NS_PER_S)
-#define MAX_CPU_PASSES 9
+#define MAX_CPU_PASSES 15
+#define LONG_PASS_NS (50 * WPL_NS_PER_MS)
 
 /* A short add is repeated until it lasts this long, so that the clock's own cost is lost. */
 #define MIN_READING_NS INT64_C(20000)
@@ -62,9 +63,11 @@ static bool time_on_threads(Job job, size_t n_threads, int64_t *median_ns, GErro
   if (!team)
     return false;
   job.n_members = n_threads;
-  const int64_t first_ns = times_ns[0] = time_once(team, &job, 1);
-  const size_t count = (size_t)MIN(wpl_default_repetitions(4 * first_ns) / 2 | 1, MAX_CPU_PASSES);
-  /* A single long pass gains nothing from a warm-up. */
+  /* The first pass also starts the threads and fills the caches, unless it is too long to care. */
+  int64_t first_ns = times_ns[0] = time_once(team, &job, 1);
+  if (first_ns < LONG_PASS_NS)
+    first_ns = times_ns[0] = time_once(team, &job, 1);
+  const size_t count = (size_t)CLAMP(LONG_PASS_NS / first_ns, 1, MAX_CPU_PASSES) | 1;
   for (size_t i = 0; i < count && count > 1; i++)
     times_ns[i] = time_once(team, &job, MIN_READING_NS / first_ns + 1);
   *median_ns = wpl_spread_of(times_ns, count).median_ns;

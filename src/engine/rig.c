@@ -105,7 +105,7 @@ bool wpl_rig_time(WplRig *rig, const char *way, int64_t *total_ns, GError **erro
   int64_t totals_ns[MAX_QUICK_PASSES];
   if (!backend->class->time_total(backend, &totals_ns[0], error) || !wpl_rig_check(rig, way, error))
     return false;
-  const size_t count = (size_t)MIN(wpl_default_repetitions(totals_ns[0]) / 2 | 1, MAX_QUICK_PASSES);
+  const size_t count = (size_t)MIN(wpl_quick_repetitions(totals_ns[0]) / 2 | 1, MAX_QUICK_PASSES);
   for (size_t i = 0; i < count; i++)
     if (!backend->class->time_total(backend, &totals_ns[i], error))
       return false;

@@ -1,6 +1,16 @@
 #include "engine/timings.h"
 
-#include <stdlib.h>
+#include <math.h>
+
+/* Differences this small say little about a pass. */
+#define WORK_GRAIN_NS 1000
+#define CALL_GRAIN_NS 20000
+
+/* A host's copy rate wanders by several per cent from one tenth of a second to the next. So the
+ * plain passes of a run last about this long in all, unless each is short enough that people
+ * expect the answer at once. */
+#define STEADY_NS (500 * WPL_NS_PER_MS)
+#define SHORT_NS (3 * WPL_NS_PER_MS)
 
 struct WplTimings {
   const WplPlan *plan;
@@ -17,6 +27,12 @@ typedef struct {
 } StepSpreads;
 
 int64_t wpl_default_repetitions(int64_t once_ns) {
+  if (once_ns < SHORT_NS || once_ns > 200 * WPL_NS_PER_MS)
+    return once_ns < SHORT_NS ? 21 : wpl_quick_repetitions(once_ns);
+  return CLAMP(STEADY_NS / once_ns, 5, 101) | 1;
+}
+
+int64_t wpl_quick_repetitions(int64_t once_ns) {
   static const struct {
     int64_t under_ns;
     int64_t count;
@@ -75,6 +91,12 @@ static StepSpreads spreads_of_step(const WplTimings *timings, size_t step) {
                        wpl_spread_of(works_ns, timings->count)};
 }
 
+/* Each time counts by its own scale, so that a short step is not lost among long ones. */
+static double oddness(int64_t ns, int64_t median_ns, int64_t grain_ns) {
+  const double distance = (double)(ns - median_ns) / ((double)grain_ns + (double)median_ns / 20);
+  return distance * distance;
+}
+
 static const WplRepetition *most_typical(const WplTimings *timings, const StepSpreads *spreads) {
   g_autofree int64_t *extents_ns = g_new(int64_t, timings->count);
   for (size_t i = 0; i < timings->count; i++)
@@ -82,17 +104,18 @@ static const WplRepetition *most_typical(const WplTimings *timings, const StepSp
   const int64_t median_extent_ns = wpl_spread_of(extents_ns, timings->count).median_ns;
 
   const WplRepetition *best = timings->repetitions;
-  int64_t best_distance_ns = INT64_MAX;
+  double least = INFINITY;
   for (size_t i = 0; i < timings->count; i++) {
     const WplRepetition *repetition = &timings->repetitions[i];
-    int64_t distance_ns =
-        llabs(wpl_repetition_extent_ns(repetition, timings->plan) - median_extent_ns);
+    double sum = oddness(wpl_repetition_extent_ns(repetition, timings->plan), median_extent_ns,
+                         CALL_GRAIN_NS);
     for (size_t step = 0; step < timings->plan->steps->len; step++)
-      distance_ns += llabs(repetition->steps[step].call_ns - spreads[step].call.median_ns) +
-                     llabs(repetition->steps[step].duration_ns - spreads[step].work.median_ns);
-    if (distance_ns < best_distance_ns) {
+      sum +=
+          oddness(repetition->steps[step].call_ns, spreads[step].call.median_ns, CALL_GRAIN_NS) +
+          oddness(repetition->steps[step].duration_ns, spreads[step].work.median_ns, WORK_GRAIN_NS);
+    if (sum < least) {
       best = repetition;
-      best_distance_ns = distance_ns;
+      least = sum;
     }
   }
   return best;

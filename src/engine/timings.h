@@ -21,3 +21,6 @@ void wpl_timings_record(WplTimings *timings, WplRun *run);
 
 /* How many repetitions to make of a plan that takes `once_ns`, when nobody said. */
 int64_t wpl_default_repetitions(int64_t once_ns);
+
+/* Fewer, for a figure that is only on the side. */
+int64_t wpl_quick_repetitions(int64_t once_ns);

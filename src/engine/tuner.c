@@ -69,7 +69,8 @@ typedef struct {
   int64_t streams;
   int64_t chunks; /* WPL_UNKNOWN for the route's own number */
   WplSplit split;
-  int quarters; /* of the staging threads */
+  int quarters;        /* of the staging threads */
+  int64_t chunk_bytes; /* in place of a number of chunks */
 } Way;
 
 static const Way pinned_ways[] = {
@@ -92,8 +93,11 @@ static const Way pageable_ways[] = {
     {WPL_ROUTE_STAGED, WPL_UNKNOWN, WPL_UNKNOWN, .quarters = 4},
     {WPL_ROUTE_STAGED_IN_PLACE, WPL_UNKNOWN, WPL_UNKNOWN, .quarters = 4},
     {WPL_ROUTE_STAGED_IN_PLACE, WPL_UNKNOWN, WPL_UNKNOWN, .quarters = 3},
+    {WPL_ROUTE_STAGED_IN_PLACE, WPL_UNKNOWN, WPL_UNKNOWN, .quarters = 4,
+     .chunk_bytes = 512 * WPL_KIB},
+    {WPL_ROUTE_STAGED_IN_PLACE, WPL_UNKNOWN, WPL_UNKNOWN, .quarters = 4,
+     .chunk_bytes = 256 * WPL_KIB},
     {WPL_ROUTE_STAGED, WPL_UNKNOWN, WPL_UNKNOWN, .quarters = 3},
-    {WPL_ROUTE_STAGED, WPL_UNKNOWN, WPL_UNKNOWN, .quarters = 2},
     {WPL_ROUTE_STAGED_IN_PLACE, WPL_UNKNOWN, WPL_UNKNOWN, .quarters = 2},
 };
 
@@ -111,17 +115,20 @@ static void candidate_clear(void *data) {
 /* NULL if the way does not suit the sample or its size. */
 static WplRequest *request_for(const WplRig *rig, const Way *way) {
   g_autoptr(WplRequest) request = wpl_request_dup(&rig->run->request);
-  const int64_t min_chunk = MIN_CHUNK_BYTES / (int64_t)wpl_element_bytes(rig->sample->element);
+  const int64_t element_bytes = (int64_t)wpl_element_bytes(rig->sample->element);
   /* The CPU device has one thread and no streams, so chunks could only seem to differ. */
   if (wpl_run_is_cpu(rig->run) && way->chunks != 1)
     return NULL;
   request->strategy = WPL_STRATEGY_PLAIN;
   request->route = way->route;
   request->streams = way->streams;
-  request->chunks = way->chunks;
+  request->chunks =
+      way->chunk_bytes > 0
+          ? MIN((request->size - 1) / (way->chunk_bytes / element_bytes) + 1, WPL_MAX_CHUNKS)
+          : way->chunks;
   request->split = way->split;
   if (!wpl_sample_complete_request(rig->sample, request, NULL) ||
-      (way->chunks > 1 && request->size / way->chunks < min_chunk) ||
+      (way->chunks > 1 && request->size / way->chunks < MIN_CHUNK_BYTES / element_bytes) ||
       request->chunks * request->passes > WPL_MAX_LAUNCHES)
     return NULL;
   if (way->quarters > 0)

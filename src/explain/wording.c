@@ -38,6 +38,7 @@ static GString *describe_way(const WplRequest *request) {
     add_clause(text, request, WPL_KNOB_ROUTE);
     if (request->threads > 0)
       g_string_append_printf(text, " by %s", wpl_knob_phrase(request, WPL_KNOB_THREADS).text);
+    add_clause(text, request, WPL_KNOB_CHUNKS);
     return text;
   }
   if (request->chunks > 1 || request->streams > 1)

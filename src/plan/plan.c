@@ -122,6 +122,13 @@ WplSpanKind wpl_plan_span_kind(const WplPlan *plan, const WplStep *step) {
   return plan->buffers[step->to.buffer].memory == WPL_MEMORY_DEVICE ? WPL_SPAN_D2D : WPL_SPAN_D2H;
 }
 
+bool wpl_plan_step_uses_host(const WplPlan *plan, const WplStep *step) {
+  for (size_t i = 0; i < step->launch.n_places; i++)
+    if (plan->buffers[step->launch.places[i].buffer].memory != WPL_MEMORY_DEVICE)
+      return true;
+  return false;
+}
+
 bool wpl_plan_maps(const WplPlan *plan, size_t buffer) {
   const WplMemory memory = plan->buffers[buffer].memory;
   for (size_t i = 0; memory != WPL_MEMORY_DEVICE && i < plan->steps->len; i++) {

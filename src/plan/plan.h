@@ -133,6 +133,9 @@ size_t wpl_plan_output(const WplPlan *plan);
 /* The kind of span that a step is drawn as. */
 WplSpanKind wpl_plan_span_kind(const WplPlan *plan, const WplStep *step);
 
+/* Whether it is a kernel that reads or writes the host's memory. */
+bool wpl_plan_step_uses_host(const WplPlan *plan, const WplStep *step);
+
 /* Whether the device must be given an address of its own for a buffer of the host's. */
 bool wpl_plan_maps(const WplPlan *plan, size_t buffer);
 

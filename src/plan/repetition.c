@@ -91,6 +91,8 @@ void wpl_repetition_remove_queuing(WplRepetition *repetition, const WplPlan *pla
   g_autofree Turn *turns = g_new(Turn, plan->steps->len);
   for (size_t e = 0; e < G_N_ELEMENTS(engines) && plan->n_streams > 1; e++) {
     size_t n_turns = 0;
+    if (engines[e] == WPL_SPAN_KERNEL && repetition->gated)
+      continue;
     for (size_t i = 0; i < plan->steps->len; i++)
       if (engine_of(plan, wpl_plan_step(plan, i), device) == engines[e])
         turns[n_turns++] = (Turn){&repetition->steps[i], depth_of(wpl_plan_step(plan, i), device)};

@@ -37,7 +37,7 @@ void wpl_repetition_align(WplRepetition *repetition, const WplPlan *plan, WplAnc
 
 /* A pair of events also spans the time that its step waited for a busy engine. This takes that
  * out: copies in one direction take turns, and so do kernels that do not fit on the device
- * together. */
+ * together. Behind a gate, a kernel's primer has done its waiting already. */
 void wpl_repetition_remove_queuing(WplRepetition *repetition, const WplPlan *plan,
                                    const WplDevice *device);
 
