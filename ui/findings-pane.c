@@ -8,11 +8,7 @@
 /* Gives the row, which may take a button. */
 static GtkBox *add_finding(GtkWidget *pane, const char *headline, const char *detail) {
   GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12);
-  GtkWidget *words = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing",
-                                  1, "hexpand", TRUE, NULL);
-  gtk_box_append(GTK_BOX(words), wpl_paragraph_new(headline, "heading"));
-  gtk_box_append(GTK_BOX(words), wpl_paragraph_new(detail, "dim-label"));
-  gtk_box_append(GTK_BOX(row), words);
+  gtk_box_append(GTK_BOX(row), wpl_finding_words_new(headline, detail));
   gtk_box_append(GTK_BOX(pane), row);
   return GTK_BOX(row);
 }
@@ -32,7 +28,8 @@ static bool is_on_show(const WplRequest *experiment, const GPtrArray *runs) {
   for (size_t i = 0; i < runs->len; i++) {
     const WplRequest *shown = &((const WplRun *)g_ptr_array_index(runs, i))->request;
     if (g_strcmp0(shown->sample, experiment->sample) == 0 && shown->mode == experiment->mode &&
-        shown->size == experiment->size && shown->variant == experiment->variant)
+        shown->size == experiment->size && shown->variant == experiment->variant &&
+        wpl_knobs_match(shown, experiment))
       return true;
   }
   return false;

@@ -1,6 +1,7 @@
 #include "ui/history-list.h"
 
 #include "draw/timeline.h"
+#include "explain/curves.h"
 #include "explain/wording.h"
 #include "formats/history.h"
 #include "ui/widgets.h"
@@ -11,12 +12,15 @@
 struct _WplHistoryList {
   GtkBox parent_instance;
   GtkListBox *list;
+  GtkLabel *title;
+  GtkLabel *hint;
+  GtkWidget *content;
   GPtrArray *entries; /* of Entry, oldest first */
   bool is_marking;
 };
 
 typedef struct {
-  WplRun *run;
+  GPtrArray *runs; /* one, or a sweep's */
   bool is_kept;
   GtkListBoxRow *row;
   GtkCheckButton *tick;
@@ -25,12 +29,21 @@ typedef struct {
 G_DEFINE_FINAL_TYPE(WplHistoryList, wpl_history_list, GTK_TYPE_BOX)
 
 static void entry_free(void *data) {
-  wpl_run_unref(((Entry *)data)->run);
+  g_ptr_array_unref(((Entry *)data)->runs);
   g_free(data);
 }
 
 static Entry *entry_at(const WplHistoryList *self, size_t index) {
   return g_ptr_array_index(self->entries, index);
+}
+
+static void *copy_run(const void *run, void *unused) {
+  return wpl_run_ref((WplRun *)run);
+}
+
+static bool can_share(const GPtrArray *runs) {
+  g_autoptr(GPtrArray) sweeps = wpl_sweeps_among(runs);
+  return sweeps->len > 0 ? wpl_sweeps_can_overlay(sweeps, NULL) : runs->len <= WPL_MAX_TRACKS;
 }
 
 static void on_ticked(WplHistoryList *self, GtkCheckButton *tick) {
@@ -39,9 +52,9 @@ static void on_ticked(WplHistoryList *self, GtkCheckButton *tick) {
     return;
   for (size_t i = 0; i < self->entries->len; i++)
     if (gtk_check_button_get_active(entry_at(self, i)->tick))
-      g_ptr_array_add(runs, wpl_run_ref(entry_at(self, i)->run));
+      g_ptr_array_extend(runs, entry_at(self, i)->runs, copy_run, NULL);
 
-  if (runs->len > WPL_MAX_TRACKS) {
+  if (!can_share(runs)) {
     gtk_check_button_set_active(tick, FALSE);
     gtk_widget_error_bell(GTK_WIDGET(self));
   } else if (runs->len > 0) {
@@ -56,7 +69,7 @@ static void on_ticked(WplHistoryList *self, GtkCheckButton *tick) {
 static void on_row_activated(WplHistoryList *self, GtkListBoxRow *row) {
   g_autoptr(GPtrArray) runs = wpl_runs_new();
   const size_t index = self->entries->len - 1 - (size_t)gtk_list_box_row_get_index(row);
-  g_ptr_array_add(runs, wpl_run_ref(entry_at(self, index)->run));
+  g_ptr_array_extend(runs, entry_at(self, index)->runs, copy_run, NULL);
   g_signal_emit_by_name(self, "chosen", runs);
 }
 
@@ -67,25 +80,33 @@ void wpl_history_list_mark(WplHistoryList *self, const GPtrArray *runs) {
   gtk_list_box_unselect_all(self->list);
   for (size_t i = 0; i < self->entries->len; i++) {
     const Entry *entry = entry_at(self, i);
-    const bool shown = g_ptr_array_find((GPtrArray *)runs, entry->run, NULL);
-    gtk_check_button_set_active(entry->tick, shown && runs->len > 1);
-    if (shown && runs->len == 1)
+    const bool shown = g_ptr_array_find((GPtrArray *)runs, g_ptr_array_index(entry->runs, 0), NULL);
+    gtk_check_button_set_active(entry->tick, shown && runs->len > entry->runs->len);
+    if (shown && runs->len == entry->runs->len)
       gtk_list_box_select_row(self->list, entry->row);
   }
   self->is_marking = false;
 }
 
-static char *subtitle_of(const WplRun *run, bool is_kept) {
+static char *subtitle_of(const Entry *entry) {
+  const WplRun *run = g_ptr_array_index(entry->runs, 0);
   const WplRequest *request = &run->request;
+  const bool is_kept = entry->is_kept;
+  const bool is_sweep = entry->runs->len > 1;
+  g_autofree char *knobs = wpl_request_knobs(request);
   const char *parts[] = {wpl_run_is_cpu(run) ? "CPU" : NULL,
                          run->origin == WPL_ORIGIN_RECORDING ? "recording"
                          : is_kept                           ? NULL
                                                              : "file",
-                         wpl_names_get(wpl_mode_names, request->mode),
+                         is_sweep ? NULL : wpl_names_get(wpl_mode_names, request->mode),
+                         *knobs && !is_sweep ? knobs : NULL,
                          request->variant == WPL_VARIANT_TUNED ? "tuned" : NULL};
   GString *text = g_string_new(
-      request->size >= 0 ? wpl_format_short_count(request->size).text
-                         : wpl_format_plural((int64_t)run->spans.count, "span", "spans").text);
+      is_sweep
+          ? wpl_text_printf("%s · %u points", wpl_axis_names[run->sweep.axis], entry->runs->len)
+                .text
+      : request->size >= 0 ? wpl_format_short_count(request->size).text
+                           : wpl_format_plural((int64_t)run->spans.count, "span", "spans").text);
   for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
     if (parts[i])
       g_string_append_printf(text, " · %s", parts[i]);
@@ -93,15 +114,16 @@ static char *subtitle_of(const WplRun *run, bool is_kept) {
 }
 
 static GtkWidget *row_content_new(const Entry *entry) {
-  const WplRun *run = entry->run;
+  const WplRun *run = wpl_gravest_of(entry->runs);
+  const bool is_sweep = entry->runs->len > 1;
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
   GtkWidget *words =
       g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "hexpand", TRUE, NULL);
   g_autofree char *title = wpl_run_title(run);
-  g_autofree char *subtitle = subtitle_of(run, entry->is_kept);
-  g_autofree char *settings = wpl_run_settings(run);
+  g_autofree char *subtitle = subtitle_of(entry);
+  g_autofree char *settings = is_sweep ? wpl_sweep_settings(entry->runs) : wpl_run_settings(run);
   g_autofree char *source = wpl_run_source(run);
-  g_autofree char *tooltip = g_strjoin("\n", settings, source, NULL);
+  g_autofree char *tooltip = g_strjoin("\n", settings, is_sweep ? NULL : source, NULL);
   g_autofree char *tick_name = g_strdup_printf("Compare %s, %s", title, subtitle);
   GtkWidget *lines[] = {wpl_line_new(title, NULL), wpl_line_new(subtitle, "caption dim-label")};
 
@@ -113,8 +135,9 @@ static GtkWidget *row_content_new(const Entry *entry) {
   gtk_widget_set_tooltip_text(words, tooltip);
   gtk_box_append(GTK_BOX(box), GTK_WIDGET(entry->tick));
   gtk_box_append(GTK_BOX(box), words);
-  gtk_box_append(GTK_BOX(box), wpl_label_new(wpl_format_time(wpl_run_time_ns(run)).text,
-                                             "caption-heading numeric"));
+  if (!is_sweep)
+    gtk_box_append(GTK_BOX(box), wpl_label_new(wpl_format_time(wpl_run_time_ns(run)).text,
+                                               "caption-heading numeric"));
   gtk_box_append(GTK_BOX(box), wpl_status_icon_new(run->status));
   return box;
 }
@@ -124,34 +147,54 @@ static void remove_oldest(WplHistoryList *self) {
   g_ptr_array_remove_index(self->entries, 0);
 }
 
+static size_t spans_held_by(const Entry *entry) {
+  size_t n_spans = 0;
+  for (size_t i = 0; i < entry->runs->len; i++)
+    n_spans += ((const WplRun *)g_ptr_array_index(entry->runs, i))->spans.count;
+  return n_spans;
+}
+
 static void trim(WplHistoryList *self) {
   size_t n_spans = 0;
   size_t n_kept = 0;
   for (; n_kept < MIN(self->entries->len, WPL_HISTORY_MAX_RUNS) && n_spans < MAX_SPANS_HELD;
        n_kept++)
-    n_spans += entry_at(self, self->entries->len - 1 - n_kept)->run->spans.count;
+    n_spans += spans_held_by(entry_at(self, self->entries->len - 1 - n_kept));
   while (self->entries->len > n_kept)
     remove_oldest(self);
 }
 
-void wpl_history_list_add(WplHistoryList *self, WplRun *run, bool is_new, bool is_kept) {
+static void add_entry(WplHistoryList *self, GPtrArray *runs, bool is_new, bool is_kept) {
   Entry *entry = g_new(Entry, 1);
-  *entry = (Entry){wpl_run_ref(run), is_kept, GTK_LIST_BOX_ROW(gtk_list_box_row_new()),
+  *entry = (Entry){g_ptr_array_ref(runs), is_kept, GTK_LIST_BOX_ROW(gtk_list_box_row_new()),
                    g_object_new(GTK_TYPE_CHECK_BUTTON, "valign", GTK_ALIGN_CENTER, NULL)};
   g_signal_connect_swapped(entry->tick, "toggled", G_CALLBACK(on_ticked), self);
   gtk_list_box_row_set_child(entry->row, row_content_new(entry));
   gtk_list_box_insert(self->list, GTK_WIDGET(entry->row), is_new ? 0 : -1);
   g_ptr_array_insert(self->entries, is_new ? -1 : 0, entry);
   trim(self);
-  gtk_widget_set_visible(GTK_WIDGET(self), TRUE);
+  gtk_widget_set_visible(self->content, TRUE);
+}
+
+void wpl_history_list_add(WplHistoryList *self, WplRun *run, bool is_new, bool is_kept) {
+  g_autoptr(GPtrArray) runs = wpl_runs_new();
+  g_ptr_array_add(runs, wpl_run_ref(run));
+  add_entry(self, runs, is_new, is_kept);
+}
+
+void wpl_history_list_add_sweep(WplHistoryList *self, GPtrArray *sweep, bool is_new, bool is_kept) {
+  gtk_label_set_text(self->title, "Sweeps");
+  gtk_label_set_text(self->hint, "tick to overlay");
+  wpl_widget_set_name_for_readers(self->list, "Sweeps");
+  add_entry(self, sweep, is_new, is_kept);
 }
 
 GPtrArray *wpl_history_list_clear(WplHistoryList *self) {
   GPtrArray *kept = wpl_runs_new();
   for (; self->entries->len > 0; remove_oldest(self))
     if (entry_at(self, 0)->is_kept)
-      g_ptr_array_add(kept, wpl_run_ref(entry_at(self, 0)->run));
-  gtk_widget_set_visible(GTK_WIDGET(self), FALSE);
+      g_ptr_array_extend(kept, entry_at(self, 0)->runs, copy_run, NULL);
+  gtk_widget_set_visible(self->content, FALSE);
   return kept;
 }
 
@@ -168,18 +211,21 @@ static void wpl_history_list_class_init(WplHistoryListClass *class) {
 
 static void wpl_history_list_init(WplHistoryList *self) {
   GtkWidget *heading = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
-  GtkWidget *hint = wpl_label_new("tick to compare", "caption dim-label");
+  self->title = GTK_LABEL(wpl_label_new("History", "field-name"));
+  self->hint = GTK_LABEL(wpl_label_new("tick to compare", "caption dim-label"));
   self->entries = g_ptr_array_new_with_free_func(entry_free);
   self->list = GTK_LIST_BOX(gtk_list_box_new());
 
-  g_object_set(self, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 6, "visible", FALSE, NULL);
-  g_object_set(hint, "hexpand", TRUE, "xalign", 1.0, NULL);
+  self->content = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 6,
+                               "hexpand", TRUE, "visible", FALSE, NULL);
+  g_object_set(self->hint, "hexpand", TRUE, "xalign", 1.0, NULL);
   gtk_widget_add_css_class(GTK_WIDGET(self->list), "boxed-list");
   gtk_widget_add_css_class(GTK_WIDGET(self->list), "history");
   wpl_widget_set_name_for_readers(self->list, "History");
-  gtk_box_append(GTK_BOX(heading), wpl_label_new("History", "field-name"));
-  gtk_box_append(GTK_BOX(heading), hint);
-  gtk_box_append(GTK_BOX(self), heading);
-  gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->list));
+  gtk_box_append(GTK_BOX(heading), GTK_WIDGET(self->title));
+  gtk_box_append(GTK_BOX(heading), GTK_WIDGET(self->hint));
+  gtk_box_append(GTK_BOX(self->content), heading);
+  gtk_box_append(GTK_BOX(self->content), GTK_WIDGET(self->list));
+  gtk_box_append(GTK_BOX(self), self->content);
   g_signal_connect_swapped(self->list, "row-activated", G_CALLBACK(on_row_activated), self);
 }

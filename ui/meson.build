@@ -7,10 +7,14 @@ ui_args = [
 
 ui_sources = files(
   'application.c',
+  'chart-view.c',
+  'compared-pane.c',
   'data-pane.c',
   'details-pane.c',
+  'device-page.c',
   'findings-pane.c',
   'history-list.c',
+  'options-picker.c',
   'pickers.c',
   'results-page.c',
   'run-page.c',
@@ -18,6 +22,8 @@ ui_sources = files(
   'size-picker.c',
   'steps-order.c',
   'steps-pane.c',
+  'sweep-page.c',
+  'sweep-picker.c',
   'table.c',
   'timeline-input.c',
   'timeline-view.c',

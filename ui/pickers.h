@@ -1,8 +1,7 @@
 /* The choices that make a request. Each sample remembers its own. */
 #pragma once
 
-#include "model/device.h"
-#include "model/request.h"
+#include "client/batch.h"
 
 #include <gtk/gtk.h>
 
@@ -16,6 +15,12 @@ void wpl_pickers_restore(WplPickers *self, GKeyFile *settings);
 void wpl_pickers_remember(WplPickers *self);
 
 void wpl_pickers_set_devices(WplPickers *self, const WplDeviceList *list);
+
+/* Turns to the choices of a sweep, or back to those of one run. */
+void wpl_pickers_show_sweep(WplPickers *self, bool is_sweep);
+
+/* False while they make no sweep. */
+bool wpl_pickers_get_sweep_range(WplPickers *self, WplSweepRange *range);
 
 /* NULL while the size is no size. The caller frees it. */
 WplRequest *wpl_pickers_get_request(WplPickers *self);

@@ -4,6 +4,7 @@
     <file>style.css</file>
     <file>pickers.ui</file>
     <file>run-page.ui</file>
+    <file>sweep-page.ui</file>
     <file>window.ui</file>
     <file alias="icons/scalable/apps/org.warpline.Warpline.svg">org.warpline.Warpline.svg</file>
   </gresource>

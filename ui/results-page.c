@@ -46,9 +46,13 @@ static GtkWidget *table_new(const GPtrArray *runs) {
                                "column-homogeneous", TRUE, "margin-top", 18, NULL);
   const WplRun *last = NULL;
   int row = 0;
+  WplModeSet modes = WPL_BASIC_MODES;
+  for (guint i = 0; i < MIN(runs->len, MAX_RESULTS); i++)
+    modes |= WPL_MODE_BIT(MAX(((const WplRun *)g_ptr_array_index(runs, i))->request.mode, 0));
   for (WplMode mode = 0; mode < WPL_N_MODES; mode++)
-    gtk_grid_attach(grid, wpl_label_new(wpl_modes[mode].title, "heading dim-label"), 1 + mode, 0, 1,
-                    1);
+    if (modes & WPL_MODE_BIT(mode))
+      gtk_grid_attach(grid, wpl_line_new(wpl_modes[mode].title, "heading dim-label"), 1 + mode, 0,
+                      1, 1);
 
   for (guint i = 0; i < MIN(runs->len, MAX_RESULTS); i++) {
     const WplRun *run = g_ptr_array_index(runs, i);

@@ -2,6 +2,7 @@
 
 #include "explain/findings.h"
 #include "explain/wording.h"
+#include "ui/compared-pane.h"
 #include "ui/data-pane.h"
 #include "ui/details-pane.h"
 #include "ui/findings-pane.h"
@@ -32,6 +33,7 @@ struct _WplRunPage {
   WplTimelineView *view;
   GtkStack *tabs;
   AdwBin *findings_tab;
+  AdwBin *compared_tab;
   AdwBin *steps_tab;
   AdwBin *data_tab;
   AdwBin *details_card;
@@ -78,6 +80,8 @@ static void fill_tab(WplRunPage *self) {
 
   if (tab == self->findings_tab) {
     adw_bin_set_child(tab, wpl_findings_pane_new(timeline->runs, self->focus));
+  } else if (tab == self->compared_tab) {
+    adw_bin_set_child(tab, wpl_compared_pane_new(timeline->tracks[self->focus].run));
   } else if (tab == self->data_tab) {
     adw_bin_set_child(tab, wpl_data_pane_new(timeline->tracks[self->focus].run));
   } else {
@@ -91,6 +95,7 @@ static void fill_tab(WplRunPage *self) {
 static void set_focus_run(WplRunPage *self, size_t focus) {
   self->focus = focus;
   adw_bin_set_child(self->findings_tab, NULL);
+  adw_bin_set_child(self->compared_tab, NULL);
   adw_bin_set_child(self->data_tab, NULL);
   fill_tab(self);
 }
@@ -289,6 +294,7 @@ static void wpl_run_page_class_init(WplRunPageClass *class) {
   gtk_widget_class_bind_template_child(widget_class, WplRunPage, tabs);
   gtk_widget_class_bind_template_child(widget_class, WplRunPage, findings_tab);
   gtk_widget_class_bind_template_child(widget_class, WplRunPage, steps_tab);
+  gtk_widget_class_bind_template_child(widget_class, WplRunPage, compared_tab);
   gtk_widget_class_bind_template_child(widget_class, WplRunPage, data_tab);
   gtk_widget_class_bind_template_child(widget_class, WplRunPage, details_card);
   gtk_widget_class_bind_template_callback(widget_class, apply_grouping);

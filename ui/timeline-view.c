@@ -18,26 +18,12 @@ enum {
 G_DEFINE_FINAL_TYPE_WITH_CODE(WplTimelineView, wpl_timeline_view, GTK_TYPE_WIDGET,
                               G_IMPLEMENT_INTERFACE(GTK_TYPE_SCROLLABLE, NULL))
 
-static const PangoFontDescription *font_of(WplTimelineView *self) {
-  return pango_context_get_font_description(gtk_widget_get_pango_context(GTK_WIDGET(self)));
-}
-
-/* In pixels, so that the timeline grows with the desktop's text. */
-static double em_of(WplTimelineView *self) {
-  const double size = pango_units_to_double(pango_font_description_get_size(font_of(self)));
-  const double dpi =
-      pango_cairo_context_get_resolution(gtk_widget_get_pango_context(GTK_WIDGET(self)));
-  return pango_font_description_get_size_is_absolute(font_of(self))
-             ? size
-             : size * (dpi > 0 ? dpi : 96) / 72;
-}
-
 const WplLayout *wpl_timeline_view_get_layout(WplTimelineView *self) {
   GtkWidget *widget = GTK_WIDGET(self);
   if (self->timeline && !self->layout)
-    self->layout = wpl_layout_new(self->timeline, (WplFrame){gtk_widget_get_width(widget),
-                                                             gtk_widget_get_height(widget),
-                                                             em_of(self), self->scroll_y});
+    self->layout = wpl_layout_new(
+        self->timeline, (WplFrame){gtk_widget_get_width(widget), gtk_widget_get_height(widget),
+                                   wpl_widget_get_em(widget), self->scroll_y});
   return self->layout;
 }
 
@@ -147,16 +133,10 @@ static void wpl_timeline_view_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
   const WplLayout *layout = wpl_timeline_view_get_layout(self);
   if (!layout)
     return;
-  AdwStyleManager *style = adw_style_manager_get_default();
-  const WplPalette palette =
-      wpl_palette(adw_style_manager_get_dark(style), adw_style_manager_get_high_contrast(style));
-  cairo_t *cr = gtk_snapshot_append_cairo(
-      snapshot, &GRAPHENE_RECT_INIT(0, 0, (float)layout->frame.width, (float)layout->frame.height));
   g_auto(WplPainter) painter;
-  wpl_painter_init(&painter, cr, &palette, pango_font_description_get_family(font_of(self)),
-                   layout->frame.em);
+  wpl_widget_begin_painting(widget, snapshot, &painter);
   wpl_paint_timeline(&painter, layout);
-  cairo_destroy(cr);
+  cairo_destroy(painter.cr);
 }
 
 static void wpl_timeline_view_size_allocate(GtkWidget *widget, int width, int height,

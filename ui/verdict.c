@@ -1,24 +1,11 @@
 #include "ui/verdict.h"
 
 #include "explain/compare.h"
+#include "explain/curves.h"
 #include "explain/wording.h"
 #include "ui/widgets.h"
 
 #define MAX_FIGURES 3
-
-static const WplRun *worst_of(const GPtrArray *runs) {
-  static const int gravity[WPL_N_STATUSES] = {[WPL_STATUS_UNCHECKED] = 1,
-                                              [WPL_STATUS_SKIP] = 2,
-                                              [WPL_STATUS_ERROR] = 3,
-                                              [WPL_STATUS_FAIL] = 4};
-  const WplRun *worst = g_ptr_array_index(runs, 0);
-  for (size_t i = 1; i < runs->len; i++) {
-    const WplRun *run = g_ptr_array_index(runs, i);
-    if (gravity[run->status] > gravity[worst->status])
-      worst = run;
-  }
-  return worst;
-}
 
 static char *sentence_for(const GPtrArray *runs, const WplRun *worst) {
   if (runs->len == 1)
@@ -31,28 +18,40 @@ static char *sentence_for(const GPtrArray *runs, const WplRun *worst) {
   return g_strdup_printf("%s: %s", name, verdict);
 }
 
-static GtkWidget *words_new(const GPtrArray *runs, const WplRun *worst) {
-  GtkWidget *box = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "valign",
-                                GTK_ALIGN_CENTER, "hexpand", TRUE, NULL);
-  GtkWidget *title = wpl_label_new(wpl_status_title(worst->status), "title-1");
-  g_autofree char *sentence = sentence_for(runs, worst);
-  GtkWidget *detail = wpl_paragraph_new(sentence, worst->message ? NULL : "dim-label");
+static void add_warning(GtkBox *words, const GPtrArray *runs) {
+  g_autofree char *warning = wpl_runs_warning(runs);
+  if (!warning)
+    return;
+  GtkWidget *row =
+      g_object_new(GTK_TYPE_BOX, "spacing", 6, "margin-top", 2, "tooltip-text", warning, NULL);
+  gtk_widget_add_css_class(row, "warning");
+  gtk_box_append(GTK_BOX(row), gtk_image_new_from_icon_name("dialog-warning-symbolic"));
+  gtk_box_append(GTK_BOX(row), wpl_line_new(warning, "caption"));
+  gtk_box_append(words, row);
+}
 
+/* Gives the card's content, and the box of words in it. */
+static GtkWidget *card_new(WplStatus status, const char *sentence, bool is_trouble,
+                           GtkBox **words) {
+  GtkWidget *card = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 16);
+  GtkWidget *badge = wpl_status_icon_new(status);
+  GtkWidget *title = wpl_label_new(wpl_status_title(status), "title-1");
+  GtkWidget *detail = wpl_paragraph_new(sentence, is_trouble ? NULL : "dim-label");
+  *words = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "valign",
+                        GTK_ALIGN_CENTER, "hexpand", TRUE, NULL);
+
+  gtk_widget_add_css_class(badge, "status-badge");
+  gtk_widget_set_valign(badge, GTK_ALIGN_CENTER);
   gtk_widget_set_name(title, "verdict");
-  if (wpl_status_class(worst->status))
-    gtk_widget_add_css_class(title, wpl_status_class(worst->status));
+  if (wpl_status_class(status))
+    gtk_widget_add_css_class(title, wpl_status_class(status));
   g_object_set(detail, "ellipsize", PANGO_ELLIPSIZE_END, "lines", 3, "tooltip-text",
-               worst->message ? sentence : NULL, NULL);
-  gtk_box_append(GTK_BOX(box), title);
-  gtk_box_append(GTK_BOX(box), detail);
-
-  if (runs->len == 1 && wpl_run_shown_output(worst)) {
-    g_autofree char *output = wpl_printable(wpl_run_shown_output(worst));
-    GtkWidget *line = wpl_line_new(output, "monospace heading");
-    g_object_set(line, "margin-top", 4, "tooltip-text", output, NULL);
-    gtk_box_append(GTK_BOX(box), line);
-  }
-  return box;
+               is_trouble ? sentence : NULL, NULL);
+  gtk_box_append(*words, title);
+  gtk_box_append(*words, detail);
+  gtk_box_append(GTK_BOX(card), badge);
+  gtk_box_append(GTK_BOX(card), GTK_WIDGET(*words));
+  return card;
 }
 
 static GtkWidget *figure_new(const char *value, const char *caption) {
@@ -83,15 +82,28 @@ static void add_figures(GtkBox *box, const GPtrArray *runs) {
 }
 
 GtkWidget *wpl_verdict_new(const GPtrArray *runs) {
-  const WplRun *worst = worst_of(runs);
-  GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 16);
-  GtkWidget *badge = wpl_status_icon_new(worst->status);
-  gtk_widget_add_css_class(badge, "status-badge");
-  gtk_widget_set_valign(badge, GTK_ALIGN_CENTER);
-  gtk_box_append(GTK_BOX(box), badge);
-  gtk_box_append(GTK_BOX(box), words_new(runs, worst));
+  const WplRun *worst = wpl_gravest_of(runs);
+  g_autofree char *sentence = sentence_for(runs, worst);
+  GtkBox *words = NULL;
+  GtkWidget *card = card_new(worst->status, sentence, worst->message != NULL, &words);
+  if (runs->len == 1 && wpl_run_shown_output(worst)) {
+    g_autofree char *output = wpl_printable(wpl_run_shown_output(worst));
+    GtkWidget *line = wpl_line_new(output, "monospace heading");
+    g_object_set(line, "margin-top", 4, "tooltip-text", output, NULL);
+    gtk_box_append(words, line);
+  }
+  add_warning(words, runs);
   /* What went wrong needs the room more than the figures of a wrong run do. */
   if (!worst->message)
-    add_figures(GTK_BOX(box), runs);
-  return box;
+    add_figures(GTK_BOX(card), runs);
+  return card;
+}
+
+GtkWidget *wpl_sweep_verdict_new(const GPtrArray *runs) {
+  WplStatus status = WPL_STATUS_UNCHECKED;
+  g_autofree char *sentence = wpl_sweeps_verdict(runs, &status);
+  GtkBox *words = NULL;
+  GtkWidget *card = card_new(status, sentence, status != WPL_STATUS_PASS, &words);
+  add_warning(words, runs);
+  return card;
 }

@@ -5,3 +5,6 @@
 
 /* For one run, or for several that are compared. */
 GtkWidget *wpl_verdict_new(const GPtrArray *runs);
+
+/* The same for the points of sweeps. */
+GtkWidget *wpl_sweep_verdict_new(const GPtrArray *runs);

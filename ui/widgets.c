@@ -55,3 +55,76 @@ GtkWidget *wpl_scroller_new(GtkWidget *child) {
   return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "vexpand",
                       TRUE, "child", child, NULL);
 }
+
+GtkWidget *wpl_finding_words_new(const char *headline, const char *detail) {
+  GtkWidget *words = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing",
+                                  1, "hexpand", TRUE, NULL);
+  gtk_box_append(GTK_BOX(words), wpl_paragraph_new(headline, "heading"));
+  gtk_box_append(GTK_BOX(words), wpl_paragraph_new(detail, "dim-label"));
+  return words;
+}
+
+void wpl_mode_buttons_add(GtkBox *box, GtkToggleButton *buttons[WPL_N_MODES]) {
+  GtkWidget *row = NULL;
+  g_object_set(box, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 4, NULL);
+  for (WplMode mode = 0; mode < WPL_N_MODES; mode++) {
+    if (mode == 0 || mode == WPL_MODE_REGISTERED) {
+      row = g_object_new(GTK_TYPE_BOX, "homogeneous", TRUE, NULL);
+      gtk_widget_add_css_class(row, "linked");
+      gtk_widget_add_css_class(row, "modes");
+      wpl_widget_set_class(row, "rarer", mode > 0);
+      gtk_box_append(box, row);
+    }
+    buttons[mode] = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "label", wpl_modes[mode].title,
+                                 "tooltip-text", wpl_modes[mode].on_gpu, NULL);
+    gtk_box_append(GTK_BOX(row), GTK_WIDGET(buttons[mode]));
+  }
+}
+
+static const PangoFontDescription *font_of(GtkWidget *widget) {
+  return pango_context_get_font_description(gtk_widget_get_pango_context(widget));
+}
+
+double wpl_widget_get_em(GtkWidget *widget) {
+  const double size = pango_units_to_double(pango_font_description_get_size(font_of(widget)));
+  const double dpi = pango_cairo_context_get_resolution(gtk_widget_get_pango_context(widget));
+  return pango_font_description_get_size_is_absolute(font_of(widget))
+             ? size
+             : size * (dpi > 0 ? dpi : 96) / 72;
+}
+
+void wpl_widget_begin_painting(GtkWidget *widget, GtkSnapshot *snapshot, WplPainter *painter) {
+  AdwStyleManager *style = adw_style_manager_get_default();
+  const WplPalette palette =
+      wpl_palette(adw_style_manager_get_dark(style), adw_style_manager_get_high_contrast(style));
+  cairo_t *cr = gtk_snapshot_append_cairo(
+      snapshot, &GRAPHENE_RECT_INIT(0, 0, (float)gtk_widget_get_width(widget),
+                                    (float)gtk_widget_get_height(widget)));
+  wpl_painter_init(painter, cr, &palette, pango_font_description_get_family(font_of(widget)),
+                   wpl_widget_get_em(widget));
+}
+
+static GtkSizeRequestMode has_constant_size(GtkWidget *bin) {
+  return GTK_SIZE_REQUEST_CONSTANT_SIZE;
+}
+
+static void measure_at_width(GtkWidget *bin, GtkOrientation orientation, int for_size, int *minimum,
+                             int *natural, int *minimum_baseline, int *natural_baseline) {
+  GtkWidget *child = adw_bin_get_child(ADW_BIN(bin));
+  int width = 0;
+  gtk_widget_measure(child, GTK_ORIENTATION_HORIZONTAL, -1, &width, NULL, NULL, NULL);
+  *minimum = *natural = width =
+      MAX(width, GPOINTER_TO_INT(g_object_get_data(G_OBJECT(bin), "width")));
+  if (orientation == GTK_ORIENTATION_VERTICAL)
+    gtk_widget_measure(child, orientation, width, minimum, natural, NULL, NULL);
+}
+
+static void allocate_child(GtkWidget *bin, int width, int height, int baseline) {
+  gtk_widget_allocate(adw_bin_get_child(ADW_BIN(bin)), width, height, baseline, NULL);
+}
+
+void wpl_bin_measure_at_width(AdwBin *bin, int width) {
+  g_object_set_data(G_OBJECT(bin), "width", GINT_TO_POINTER(width));
+  gtk_widget_set_layout_manager(
+      GTK_WIDGET(bin), gtk_custom_layout_new(has_constant_size, measure_at_width, allocate_child));
+}

@@ -1,7 +1,7 @@
 /* Small pieces that several widgets are made of. */
 #pragma once
 
-#include "model/run.h"
+#include "draw/painter.h"
 
 #include <adwaita.h>
 
@@ -27,3 +27,20 @@ const char *wpl_status_class(WplStatus status);
 
 /* Scrolls `child` up and down only. */
 GtkWidget *wpl_scroller_new(GtkWidget *child);
+
+/* A headline over its detail. */
+GtkWidget *wpl_finding_words_new(const char *headline, const char *detail);
+
+/* Fills `box` with a toggle for each mode: the basic ones in a row, and the rest under them. */
+void wpl_mode_buttons_add(GtkBox *box, GtkToggleButton *buttons[WPL_N_MODES]);
+
+/* The size of the widget's font in pixels, so that what is drawn grows with the desktop's text. */
+double wpl_widget_get_em(GtkWidget *widget);
+
+/* Sets a painter to cover the widget, in its font and the system's style. The caller destroys the
+ * painter's context. */
+void wpl_widget_begin_painting(GtkWidget *widget, GtkSnapshot *snapshot, WplPainter *painter);
+
+/* Makes a bin ask for the height that its child needs at `width`. A scrolled window asks without
+ * giving a width, and wrapping text would answer for a column one word wide. */
+void wpl_bin_measure_at_width(AdwBin *bin, int width);

@@ -32,14 +32,35 @@ static void on_open_progress(void *owner, const char *stage, double fraction) {
   gtk_progress_bar_set_fraction(WPL_WINDOW(owner)->progress_bar, fraction);
 }
 
+/* As many of the first as can share a chart. The rest are in the list. */
+static void show_opened_sweeps(WplWindow *self, const GPtrArray *sweeps) {
+  g_autoptr(GPtrArray) overlaid = g_ptr_array_new();
+  g_autoptr(GPtrArray) points = g_ptr_array_new();
+  for (size_t i = 0; i < MIN(sweeps->len, WPL_HISTORY_MAX_RUNS / 4); i++) {
+    GPtrArray *sweep = g_ptr_array_index(sweeps, i);
+    wpl_history_list_add_sweep(self->sweeps, sweep, true, false);
+    g_ptr_array_add(overlaid, sweep);
+    if (wpl_sweeps_can_overlay(overlaid, NULL))
+      g_ptr_array_extend(points, sweep, NULL, NULL);
+    else
+      g_ptr_array_remove(overlaid, sweep);
+  }
+  wpl_window_show_sweeps(self, points);
+}
+
 static void on_opened(void *owner, void *input, void *result, const GError *error) {
   WplWindow *self = owner;
-  GPtrArray *runs = result;
   wpl_window_end_activity(self);
   if (error) {
     wpl_window_show_trouble(self, error->message);
     return;
   }
+  g_autoptr(GPtrArray) sweeps = wpl_sweeps_among(result);
+  g_autoptr(GPtrArray) runs = wpl_runs_outside_sweeps(result);
+  if (sweeps->len > 0)
+    show_opened_sweeps(self, sweeps);
+  if (runs->len == 0)
+    return;
   /* All of them are in the table; the list takes what it can without losing the history. */
   for (size_t i = 0; i < MIN(runs->len, WPL_HISTORY_MAX_RUNS / 4); i++)
     wpl_history_list_add(self->history, g_ptr_array_index(runs, i), true, false);
@@ -91,17 +112,20 @@ void wpl_window_accept_drops(WplWindow *self) {
  * the background, and to the end even if the window closes. */
 typedef struct {
   GPtrArray *runs;
-  WplTimeline *timeline; /* NULL if none was on show */
-  int export;            /* a WplExport, or WPL_UNKNOWN for the run format */
+  WplTimeline *timeline; /* at most one of these two was on show */
+  WplChart *chart;
+  int export; /* a WplExport, or WPL_UNKNOWN for the run format */
   char *path;
   GApplication *application; /* held while writing */
 } Write;
 
 static Write *write_new(WplWindow *self, const char *ending) {
   Write *write = g_new0(Write, 1);
-  write->runs = g_ptr_array_ref(self->shown);
+  write->runs = g_ptr_array_ref(wpl_window_get_shown(self));
   write->export = wpl_names_find(wpl_export_endings, ending);
-  if (gtk_stack_get_visible_child(self->pages) == GTK_WIDGET(self->run_page))
+  if (wpl_window_is_viewing(self, self->sweep_page))
+    write->chart = wpl_sweep_page_copy_chart(self->sweep_page);
+  else if (gtk_stack_get_visible_child(self->pages) == GTK_WIDGET(self->run_page))
     write->timeline = wpl_timeline_copy(wpl_run_page_get_timeline(self->run_page));
   return write;
 }
@@ -110,21 +134,26 @@ static void write_free(void *data) {
   Write *write = data;
   g_clear_pointer(&write->application, g_application_release);
   g_clear_pointer(&write->timeline, wpl_timeline_free);
+  g_clear_pointer(&write->chart, wpl_chart_free);
   g_ptr_array_unref(write->runs);
   g_free(write->path);
   g_free(write);
 }
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Write, write_free)
 
 static void *write_file(void *input, const WplProgress *progress, GCancellable *cancellable,
                         GError **error) {
   const Write *write = input;
   if (write->export == WPL_UNKNOWN)
     wpl_runs_save(write->path, write->runs, NULL, error);
+  else if (write->export == WPL_EXPORT_CSV && write->chart)
+    wpl_export_data(write->path, WPL_EXPORT_RUNS_CSV, write->runs, NULL, error);
   else if (!wpl_export_is_picture((WplExport)write->export))
     wpl_export_data(write->path, (WplExport)write->export, write->runs, NULL, error);
-  else if (write->timeline)
+  else if (write->timeline || write->chart)
     wpl_export_picture(write->path, (WplExport)write->export,
-                       (WplPicture){.timeline = write->timeline}, error);
+                       (WplPicture){write->timeline, write->chart}, error);
   else
     wpl_set_error(error, WPL_CAUSE_BAD_REQUEST, "Show a timeline first, to export its picture.");
   return NULL;
@@ -202,7 +231,8 @@ static void act_open(GtkWidget *widget, const char *action, GVariant *parameter)
 static char *suggest_name(const GPtrArray *runs, const char *ending) {
   const WplRequest *request = &((const WplRun *)g_ptr_array_index(runs, 0))->request;
   g_autofree char *stem =
-      runs->len > 1 || !request->sample
+      wpl_runs_are_sweeps(runs) ? g_strdup("sweep")
+      : runs->len > 1 || !request->sample
           ? g_strdup("runs")
           : g_strjoin("-", request->sample, wpl_names_get(wpl_mode_names, request->mode), NULL);
   g_strcanon(stem, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-", '_');
@@ -212,7 +242,7 @@ static char *suggest_name(const GPtrArray *runs, const char *ending) {
 static void act_write(GtkWidget *widget, const char *action, GVariant *parameter) {
   WplWindow *self = WPL_WINDOW(widget);
   const char *ending = parameter ? g_variant_get_string(parameter, NULL) : SAVED_ENDING;
-  g_autofree char *name = suggest_name(self->shown, ending);
+  g_autofree char *name = suggest_name(wpl_window_get_shown(self), ending);
   GtkFileChooser *chooser =
       chooser_new(self, parameter ? "Export" : "Save Runs", GTK_FILE_CHOOSER_ACTION_SAVE);
   g_object_set_data_full(G_OBJECT(chooser), "write", write_new(self, ending), write_free);
@@ -225,8 +255,9 @@ static void act_copy(GtkWidget *widget, const char *action, GVariant *parameter)
   g_autoptr(GError) error = NULL;
   g_autoptr(WplSink) png = wpl_sink_new(NULL);
   g_autoptr(GdkTexture) texture = NULL;
-  g_autoptr(WplTimeline) timeline = wpl_timeline_copy(wpl_run_page_get_timeline(self->run_page));
-  if (wpl_picture_write(png, (WplPicture){.timeline = timeline}, WPL_PICTURE_PNG, &error)) {
+  g_autoptr(Write) shown = write_new(self, "png");
+  if (wpl_picture_write(png, (WplPicture){shown->timeline, shown->chart}, WPL_PICTURE_PNG,
+                        &error)) {
     g_autoptr(GBytes) bytes = g_bytes_new(png->buffer->str, png->buffer->len);
     texture = gdk_texture_new_from_bytes(bytes, &error);
   }

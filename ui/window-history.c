@@ -9,7 +9,7 @@ typedef struct {
   GWeakRef window;
   GApplication *application; /* held, so that quitting loses no run */
   char *folder;
-  WplRun *run; /* to add; NULL to clear */
+  GPtrArray *runs; /* one run or a sweep, to add; NULL to clear */
   int64_t stamp;
   GError *error;
 } Change;
@@ -31,7 +31,7 @@ static gboolean finish_change(void *data) {
   g_application_release(change->application);
   g_object_unref(change->application);
   g_weak_ref_clear(&change->window);
-  g_clear_pointer(&change->run, wpl_run_unref);
+  g_clear_pointer(&change->runs, g_ptr_array_unref);
   g_clear_error(&change->error);
   g_free(change->folder);
   g_free(change);
@@ -40,20 +40,23 @@ static gboolean finish_change(void *data) {
 
 static void make_change(void *data, void *unused) {
   Change *change = data;
-  if (change->run)
-    wpl_history_add(change->folder, change->run, change->stamp, &change->error);
+  if (change->runs && change->runs->len > 1)
+    wpl_history_add_sweep(change->folder, change->runs, change->stamp, &change->error);
+  else if (change->runs)
+    wpl_history_add(change->folder, g_ptr_array_index(change->runs, 0), change->stamp,
+                    &change->error);
   else
     wpl_history_clear(change->folder, &change->error);
   g_idle_add(finish_change, change);
 }
 
-static void queue_change(WplWindow *self, WplRun *run) {
+static void queue_change(WplWindow *self, GPtrArray *runs) {
   static GThreadPool *writer;
   Change *change = g_new0(Change, 1);
   g_weak_ref_init(&change->window, self);
   change->application = g_object_ref(G_APPLICATION(gtk_window_get_application(GTK_WINDOW(self))));
   change->folder = wpl_history_folder();
-  change->run = run ? wpl_run_ref(run) : NULL;
+  change->runs = runs ? g_ptr_array_ref(runs) : NULL;
   change->stamp = wpl_history_next_stamp();
   g_application_hold(change->application);
   n_pending_changes++;
@@ -63,8 +66,21 @@ static void queue_change(WplWindow *self, WplRun *run) {
 }
 
 void wpl_window_keep_run(WplWindow *self, WplRun *run) {
+  g_autoptr(GPtrArray) runs = wpl_runs_new();
+  g_ptr_array_add(runs, wpl_run_ref(run));
   wpl_history_list_add(self->history, run, true, true);
-  queue_change(self, run);
+  queue_change(self, runs);
+}
+
+void wpl_window_keep(WplWindow *self, const GPtrArray *runs) {
+  g_autoptr(GPtrArray) singles = wpl_runs_outside_sweeps(runs);
+  g_autoptr(GPtrArray) sweeps = wpl_sweeps_among(runs);
+  for (size_t i = 0; i < singles->len; i++)
+    wpl_window_keep_run(self, g_ptr_array_index(singles, i));
+  for (size_t i = 0; i < sweeps->len; i++) {
+    wpl_history_list_add_sweep(self->sweeps, g_ptr_array_index(sweeps, i), true, true);
+    queue_change(self, g_ptr_array_index(sweeps, i));
+  }
 }
 
 typedef struct {
@@ -85,10 +101,13 @@ static void *load(void *input, const WplProgress *progress, GCancellable *cancel
 
 static void on_loaded(void *owner, void *input, void *result, const GError *error) {
   WplWindow *self = owner;
-  const GPtrArray *runs = result;
+  g_autoptr(GPtrArray) runs = wpl_runs_outside_sweeps(result);
+  g_autoptr(GPtrArray) sweeps = wpl_sweeps_among(result);
   const size_t n_unreadable = ((Load *)input)->n_unreadable;
   for (size_t i = runs->len; i > 0; i--)
     wpl_history_list_add(self->history, g_ptr_array_index(runs, i - 1), false, true);
+  for (size_t i = sweeps->len; i > 0; i--)
+    wpl_history_list_add_sweep(self->sweeps, g_ptr_array_index(sweeps, i - 1), false, true);
   if (n_unreadable > 0)
     wpl_window_toast(self,
                      wpl_text_printf("%s of the history cannot be read",
@@ -108,6 +127,7 @@ static void act_clear(GtkWidget *widget, const char *action, GVariant *parameter
   WplWindow *self = WPL_WINDOW(widget);
   AdwToast *toast = adw_toast_new("History cleared");
   g_autoptr(GPtrArray) cleared = wpl_history_list_clear(self->history);
+  g_ptr_array_extend_and_steal(cleared, wpl_history_list_clear(self->sweeps));
   /* Clearing twice must not cost the first clear its Undo. */
   if (cleared->len > 0 || !self->cleared) {
     g_clear_pointer(&self->cleared, g_ptr_array_unref);
@@ -124,8 +144,8 @@ static void act_clear(GtkWidget *widget, const char *action, GVariant *parameter
 static void act_restore(GtkWidget *widget, const char *action, GVariant *parameter) {
   WplWindow *self = WPL_WINDOW(widget);
   g_autoptr(GPtrArray) runs = g_steal_pointer(&self->cleared);
-  for (size_t i = 0; runs && i < runs->len; i++)
-    wpl_window_keep_run(self, g_ptr_array_index(runs, i));
+  if (runs)
+    wpl_window_keep(self, runs);
 }
 
 void wpl_window_install_history_actions(GtkWidgetClass *class) {

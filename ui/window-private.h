@@ -6,23 +6,36 @@
 #include "ui/history-list.h"
 #include "ui/pickers.h"
 #include "ui/run-page.h"
+#include "ui/sweep-page.h"
 #include "ui/window.h"
+
+/* How runs are shown once they are made. */
+typedef enum {
+  WPL_SHOW_STACKED,
+  WPL_SHOW_TABLE,
+  WPL_SHOW_SWEEP,
+} WplShowing;
 
 /* The requests under way, of which one is with the worker. */
 typedef struct {
   GPtrArray *requests; /* NULL when there are none */
   GPtrArray *runs;     /* to show; it may begin with an earlier run to compare with */
   size_t n_done;
-  bool as_table;
+  WplShowing showing;
+  WplSweepTag tag; /* of a sweep's points */
 } WplQueue;
 
 struct _WplWindow {
   AdwApplicationWindow parent_instance;
   AdwToastOverlay *toasts;
   GtkWidget *back_button;
+  AdwBin *pickers_bin;
   WplPickers *pickers;
   GtkStack *run_buttons;
+
+  GtkStack *lists;
   WplHistoryList *history;
+  WplHistoryList *sweeps;
   GtkRevealer *no_gpu_notice;
   GtkLabel *no_gpu_label;
   GtkRevealer *trouble_notice;
@@ -30,7 +43,10 @@ struct _WplWindow {
   GtkRevealer *progress_notice;
   GtkLabel *progress_label;
   GtkProgressBar *progress_bar;
-  GtkStack *pages;
+  GtkStack *views;
+  WplSweepPage *sweep_page;
+  AdwBin *device_page;
+  GtkStack *pages; /* of the timeline's view */
   AdwStatusPage *problem_page;
   WplRunPage *run_page;
   AdwBin *results_page;
@@ -42,15 +58,25 @@ struct _WplWindow {
   guint progress_delay;
   WplQueue queue;
   bool has_devices;
-  GPtrArray *shown;   /* what Save and Export act on */
-  GPtrArray *results; /* of the last table; NULL if there is none to go back to */
-  GPtrArray *cleared; /* the history that Undo would bring back */
+  GPtrArray *shown;        /* in the timeline's view */
+  GPtrArray *shown_points; /* in the sweep's view */
+  GPtrArray *results;      /* of the last table; NULL if there is none to go back to */
+  GPtrArray *cleared;      /* the history that Undo would bring back */
   GtkNativeDialog *chooser;
 };
 
 /* window.c */
 void wpl_window_show_runs(WplWindow *self, const GPtrArray *runs);
 void wpl_window_show_results(WplWindow *self, GPtrArray *runs, size_t n_expected);
+void wpl_window_show_sweeps(WplWindow *self, const GPtrArray *points);
+
+/* Fills in the sweep under way, without turning to its view. */
+void wpl_window_update_sweep(WplWindow *self);
+
+bool wpl_window_is_viewing(const WplWindow *self, const void *view);
+
+/* What Save and Export act on. The device's view has none. */
+GPtrArray *wpl_window_get_shown(const WplWindow *self);
 void wpl_window_show_trouble(WplWindow *self, const char *message);
 void wpl_window_toast(WplWindow *self, const char *text);
 
@@ -73,3 +99,6 @@ void wpl_window_accept_drops(WplWindow *self);
 void wpl_window_install_history_actions(GtkWidgetClass *class);
 void wpl_window_load_history(WplWindow *self);
 void wpl_window_keep_run(WplWindow *self, WplRun *run);
+
+/* Runs and sweeps alike. */
+void wpl_window_keep(WplWindow *self, const GPtrArray *runs);

@@ -3,6 +3,7 @@
 
 #include "client/batch.h"
 #include "samples/samples.h"
+#include "ui/device-page.h"
 
 typedef struct {
   WplClient *client;
@@ -34,6 +35,7 @@ static void on_devices(void *owner, void *input, void *result, const GError *err
   g_autoptr(WplDeviceList) none = wpl_device_list_new();
   const WplDeviceList *list = result ? result : none;
   wpl_pickers_set_devices(self->pickers, list);
+  adw_bin_set_child(self->device_page, wpl_device_page_new(list));
   if (error)
     wpl_window_show_trouble(self, error->message);
   if (list->no_gpu_reason) {
@@ -88,18 +90,26 @@ static void on_run_done(void *owner, void *input, void *result, const GError *er
   WplWindow *self = owner;
   WplQueue *queue = &self->queue;
   const bool is_last = ++queue->n_done == queue->requests->len;
-  g_ptr_array_add(queue->runs, wpl_run_ref(result));
-  wpl_window_keep_run(self, result);
+  WplRun *run = result;
+  g_ptr_array_add(queue->runs, wpl_run_ref(run));
+  if (queue->showing == WPL_SHOW_SWEEP) {
+    run->sweep = queue->tag;
+    wpl_window_update_sweep(self);
+  } else {
+    wpl_window_keep_run(self, run);
+  }
 
-  /* The table fills in as it goes, unless the user has gone to look at one of its results. */
-  if (queue->as_table && (queue->n_done == 1 || gtk_stack_get_visible_child(self->pages) ==
-                                                    GTK_WIDGET(self->results_page)))
+  /* The table fills in as it goes, unless the user has gone to look at something else. */
+  const bool is_on_table =
+      wpl_window_is_viewing(self, self->pages) &&
+      gtk_stack_get_visible_child(self->pages) == GTK_WIDGET(self->results_page);
+  if (queue->showing == WPL_SHOW_TABLE && (queue->n_done == 1 || is_on_table))
     wpl_window_show_results(self, queue->runs, queue->requests->len);
   if (!is_last) {
     run_next(self);
     return;
   }
-  if (!queue->as_table) {
+  if (queue->showing == WPL_SHOW_STACKED) {
     g_clear_pointer(&self->results, g_ptr_array_unref);
     wpl_window_show_runs(self, queue->runs);
   }
@@ -114,9 +124,9 @@ static void run_next(WplWindow *self) {
 }
 
 /* Takes `requests`. `baseline` may be NULL. */
-static void start(WplWindow *self, GPtrArray *requests, WplRun *baseline, bool as_table) {
+static void start(WplWindow *self, GPtrArray *requests, WplRun *baseline, WplShowing showing) {
   wpl_window_begin_activity(self, "Looking for devices");
-  self->queue = (WplQueue){requests, wpl_runs_new(), 0, as_table};
+  self->queue = (WplQueue){requests, wpl_runs_new(), 0, showing};
   if (baseline)
     g_ptr_array_add(self->queue.runs, wpl_run_ref(baseline));
   if (self->has_devices)
@@ -137,7 +147,22 @@ static void run_choices(WplWindow *self, bool in_every_mode) {
     wpl_batch_add_modes(requests, request, WPL_BASIC_MODES | WPL_MODE_BIT(request->mode));
   else
     g_ptr_array_add(requests, g_steal_pointer(&request));
-  start(self, requests, NULL, false);
+  start(self, requests, NULL, WPL_SHOW_STACKED);
+}
+
+static void run_sweep(WplWindow *self) {
+  g_autoptr(GError) error = NULL;
+  g_autoptr(GPtrArray) requests = wpl_batch_new();
+  g_autoptr(WplRequest) base = wpl_pickers_get_request(self->pickers);
+  WplSweepRange range;
+  if (!base || !wpl_pickers_get_sweep_range(self->pickers, &range))
+    return;
+  if (!wpl_batch_add_sweep(requests, wpl_sample_find(base->sample, NULL), base, &range, &error)) {
+    wpl_window_show_trouble(self, error->message);
+    return;
+  }
+  start(self, g_ptr_array_ref(requests), NULL, WPL_SHOW_SWEEP);
+  self->queue.tag = (WplSweepTag){wpl_sweep_next_id(), range.axis, requests->len};
 }
 
 void wpl_window_run_experiment(WplWindow *self, WplRun *from, const WplRequest *next) {
@@ -154,28 +179,37 @@ void wpl_window_run_experiment(WplWindow *self, WplRun *from, const WplRequest *
   if (stacks && !is_same_device) {
     WplRequest *again = wpl_request_dup(request);
     again->mode = MAX(from->request.mode, WPL_MODE_PAGEABLE);
+    for (WplKnob knob = 0; knob < WPL_N_KNOBS; knob++)
+      wpl_knob_set(again, knob, wpl_knob_get(&from->request, knob));
+    wpl_knobs_reopen(again);
     again->variant =
         request->variant == WPL_VARIANT_UNKNOWN ? WPL_VARIANT_UNKNOWN : from->request.variant;
     g_ptr_array_add(requests, again);
   }
   g_ptr_array_add(requests, request);
-  start(self, requests, stacks && is_same_device ? from : NULL, false);
+  start(self, requests, stacks && is_same_device ? from : NULL, WPL_SHOW_STACKED);
 }
 
 static void act_run(GtkWidget *widget, const char *action, GVariant *parameter) {
-  if (!is_running(WPL_WINDOW(widget)))
-    run_choices(WPL_WINDOW(widget), g_str_equal(action, "win.compare-modes"));
+  WplWindow *self = WPL_WINDOW(widget);
+  if (is_running(self))
+    return;
+  if (wpl_window_is_viewing(self, self->sweep_page))
+    run_sweep(self);
+  else
+    run_choices(self, g_str_equal(action, "win.compare-modes"));
 }
 
 static void act_run_all(GtkWidget *widget, const char *action, GVariant *parameter) {
   WplWindow *self = WPL_WINDOW(widget);
+  if (is_running(self))
+    return;
+  gtk_stack_set_visible_child(self->views, GTK_WIDGET(self->pages));
   g_autoptr(GError) error = NULL;
   g_autoptr(WplRequest) common = wpl_pickers_get_common_request(self->pickers);
   g_autoptr(GPtrArray) requests = wpl_batch_new();
-  if (is_running(self))
-    return;
   if (wpl_batch_add_all(requests, common, WPL_BASIC_MODES, NULL, &error))
-    start(self, g_steal_pointer(&requests), NULL, true);
+    start(self, g_steal_pointer(&requests), NULL, WPL_SHOW_TABLE);
   else
     wpl_window_show_trouble(self, error->message);
 }

@@ -9,33 +9,100 @@
 /* What ends sooner than this shows no progress and no Cancel, which would only flicker. */
 #define PROGRESS_DELAY_MS 250
 
+#define SIDEBAR_WIDTH 296
+
 G_DEFINE_FINAL_TYPE(WplWindow, wpl_window, ADW_TYPE_APPLICATION_WINDOW)
+
+bool wpl_window_is_viewing(const WplWindow *self, const void *view) {
+  return gtk_stack_get_visible_child(self->views) == view;
+}
+
+GPtrArray *wpl_window_get_shown(const WplWindow *self) {
+  return wpl_window_is_viewing(self, self->sweep_page) ? self->shown_points : self->shown;
+}
 
 static void update_actions(WplWindow *self) {
   GtkWidget *widget = GTK_WIDGET(self);
   const GtkWidget *page = gtk_stack_get_visible_child(self->pages);
-  const bool has_timeline = page == GTK_WIDGET(self->run_page);
+  const bool is_sweep = wpl_window_is_viewing(self, self->sweep_page);
+  const bool has_runs =
+      !wpl_window_is_viewing(self, self->device_page) && wpl_window_get_shown(self)->len > 0;
+  const bool has_picture = has_runs && (is_sweep || page == GTK_WIDGET(self->run_page));
   gtk_widget_action_set_enabled(widget, "win.cancel", self->activity != NULL);
   const bool is_busy = gtk_revealer_get_reveal_child(self->progress_notice);
   gtk_widget_action_set_enabled(widget, "win.run", !is_busy);
   gtk_widget_action_set_enabled(widget, "win.run-all", !is_busy);
-  gtk_widget_action_set_enabled(widget, "win.compare-modes", !is_busy);
-  gtk_widget_action_set_enabled(widget, "win.save", self->shown->len > 0);
-  gtk_widget_action_set_enabled(widget, "win.export-data", self->shown->len > 0);
-  gtk_widget_action_set_enabled(widget, "win.export-picture", has_timeline);
-  gtk_widget_action_set_enabled(widget, "win.copy", has_timeline);
-  gtk_widget_set_visible(self->back_button,
-                         self->results && page != GTK_WIDGET(self->results_page));
+  gtk_widget_action_set_enabled(widget, "win.compare-modes", !is_busy && !is_sweep);
+  gtk_widget_action_set_enabled(widget, "win.save", has_runs);
+  gtk_widget_action_set_enabled(widget, "win.export-data", has_runs);
+  gtk_widget_action_set_enabled(widget, "win.export-picture", has_picture);
+  gtk_widget_action_set_enabled(widget, "win.copy", has_picture);
+  gtk_widget_set_visible(self->back_button, wpl_window_is_viewing(self, self->pages) &&
+                                                self->results &&
+                                                page != GTK_WIDGET(self->results_page));
+  gtk_stack_set_visible_child_name(self->run_buttons, is_busy    ? "busy"
+                                                      : is_sweep ? "sweep"
+                                                                 : "idle");
+}
+
+static void on_view_changed(WplWindow *self) {
+  if (g_cancellable_is_cancelled(self->lifetime))
+    return;
+  const bool is_sweep = wpl_window_is_viewing(self, self->sweep_page);
+  wpl_pickers_show_sweep(self->pickers, is_sweep);
+  gtk_stack_set_visible_child(self->lists, GTK_WIDGET(is_sweep ? self->sweeps : self->history));
+  /* A chart's legend is at the bottom. */
+  gtk_widget_set_valign(GTK_WIDGET(self->progress_notice),
+                        is_sweep ? GTK_ALIGN_START : GTK_ALIGN_END);
+  gtk_widget_set_halign(GTK_WIDGET(self->progress_notice),
+                        is_sweep ? GTK_ALIGN_END : GTK_ALIGN_CENTER);
+  update_actions(self);
+}
+
+static void act_view(GtkWidget *widget, const char *action, GVariant *parameter) {
+  gtk_stack_set_visible_child_name(WPL_WINDOW(widget)->views,
+                                   g_variant_get_string(parameter, NULL));
+}
+
+static void hold(GPtrArray **held, const GPtrArray *runs) {
+  GPtrArray *copy = wpl_runs_new();
+  for (size_t i = 0; i < runs->len; i++)
+    g_ptr_array_add(copy, wpl_run_ref(g_ptr_array_index(runs, i)));
+  g_ptr_array_unref(*held);
+  *held = copy;
 }
 
 static void show_page(WplWindow *self, void *page, const GPtrArray *runs) {
-  GPtrArray *shown = wpl_runs_new();
-  for (size_t i = 0; i < runs->len; i++)
-    g_ptr_array_add(shown, wpl_run_ref(g_ptr_array_index(runs, i)));
-  g_ptr_array_unref(self->shown);
-  self->shown = shown;
+  hold(&self->shown, runs);
   gtk_stack_set_visible_child(self->pages, page);
+  gtk_stack_set_visible_child(self->views, GTK_WIDGET(self->pages));
   update_actions(self);
+}
+
+void wpl_window_show_sweeps(WplWindow *self, const GPtrArray *points) {
+  g_autoptr(GPtrArray) sweeps = wpl_sweeps_among(points);
+  hold(&self->shown_points, points);
+  wpl_sweep_page_show(self->sweep_page, sweeps, WPL_UNKNOWN);
+  wpl_history_list_mark(self->sweeps, points);
+  gtk_stack_set_visible_child(self->views, GTK_WIDGET(self->sweep_page));
+  update_actions(self);
+}
+
+void wpl_window_update_sweep(WplWindow *self) {
+  const WplQueue *queue = &self->queue;
+  const WplRequest *last = g_ptr_array_index(queue->requests, queue->requests->len - 1);
+  g_autoptr(GPtrArray) sweeps = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+  hold(&self->shown_points, queue->runs);
+  g_ptr_array_add(sweeps, g_ptr_array_ref(self->shown_points));
+  wpl_sweep_page_show(self->sweep_page, sweeps, wpl_axis_get(last, queue->tag.axis));
+  wpl_history_list_mark(self->sweeps, queue->runs);
+  update_actions(self);
+}
+
+static void show_point(WplWindow *self, WplRun *run) {
+  g_autoptr(GPtrArray) runs = wpl_runs_new();
+  g_ptr_array_add(runs, wpl_run_ref(run));
+  wpl_window_show_runs(self, runs);
 }
 
 static void show_problem(WplWindow *self, const WplRun *run) {
@@ -85,9 +152,7 @@ static void act_show_results(GtkWidget *widget, const char *action, GVariant *pa
 
 static void act_show_result(GtkWidget *widget, const char *action, GVariant *parameter) {
   WplWindow *self = WPL_WINDOW(widget);
-  g_autoptr(GPtrArray) runs = g_ptr_array_new();
-  g_ptr_array_add(runs, g_ptr_array_index(self->results, g_variant_get_uint32(parameter)));
-  wpl_window_show_runs(self, runs);
+  show_point(self, g_ptr_array_index(self->results, g_variant_get_uint32(parameter)));
 }
 
 void wpl_window_show_trouble(WplWindow *self, const char *message) {
@@ -112,7 +177,7 @@ static gboolean reveal_progress(void *data) {
   WplWindow *self = data;
   self->progress_delay = 0;
   gtk_revealer_set_reveal_child(self->progress_notice, TRUE);
-  gtk_stack_set_visible_child_name(self->run_buttons, "busy");
+
   update_actions(self);
   return G_SOURCE_REMOVE;
 }
@@ -126,9 +191,14 @@ void wpl_window_end_activity(WplWindow *self) {
   g_cancellable_cancel(self->activity);
   g_clear_object(&self->activity);
   g_clear_handle_id(&self->progress_delay, g_source_remove);
+  /* A sweep is kept as far as it got. */
+  if (self->queue.runs && self->queue.showing == WPL_SHOW_SWEEP) {
+    wpl_window_keep(self, self->queue.runs);
+    wpl_history_list_mark(self->sweeps, self->shown_points);
+  }
   wpl_window_clear_queue(self);
   gtk_revealer_set_reveal_child(self->progress_notice, FALSE);
-  gtk_stack_set_visible_child_name(self->run_buttons, "idle");
+
   update_actions(self);
 }
 
@@ -212,6 +282,7 @@ static void wpl_window_finalize(GObject *object) {
   g_object_unref(self->lifetime);
   g_key_file_unref(self->settings);
   g_ptr_array_unref(self->shown);
+  g_ptr_array_unref(self->shown_points);
   g_clear_pointer(&self->results, g_ptr_array_unref);
   g_clear_pointer(&self->cleared, g_ptr_array_unref);
   G_OBJECT_CLASS(wpl_window_parent_class)->finalize(object);
@@ -221,12 +292,19 @@ static void bind_template(GtkWidgetClass *class) {
   g_type_ensure(WPL_TYPE_HISTORY_LIST);
   g_type_ensure(WPL_TYPE_PICKERS);
   g_type_ensure(WPL_TYPE_RUN_PAGE);
+  g_type_ensure(WPL_TYPE_SWEEP_PAGE);
   gtk_widget_class_set_template_from_resource(class, WPL_RESOURCE("window.ui"));
   gtk_widget_class_bind_template_child(class, WplWindow, toasts);
   gtk_widget_class_bind_template_child(class, WplWindow, back_button);
+  gtk_widget_class_bind_template_child(class, WplWindow, pickers_bin);
   gtk_widget_class_bind_template_child(class, WplWindow, pickers);
   gtk_widget_class_bind_template_child(class, WplWindow, run_buttons);
+  gtk_widget_class_bind_template_child(class, WplWindow, lists);
   gtk_widget_class_bind_template_child(class, WplWindow, history);
+  gtk_widget_class_bind_template_child(class, WplWindow, sweeps);
+  gtk_widget_class_bind_template_child(class, WplWindow, views);
+  gtk_widget_class_bind_template_child(class, WplWindow, sweep_page);
+  gtk_widget_class_bind_template_child(class, WplWindow, device_page);
   gtk_widget_class_bind_template_child(class, WplWindow, no_gpu_notice);
   gtk_widget_class_bind_template_child(class, WplWindow, no_gpu_label);
   gtk_widget_class_bind_template_child(class, WplWindow, trouble_notice);
@@ -239,6 +317,8 @@ static void bind_template(GtkWidgetClass *class) {
   gtk_widget_class_bind_template_child(class, WplWindow, run_page);
   gtk_widget_class_bind_template_child(class, WplWindow, results_page);
   gtk_widget_class_bind_template_callback(class, dismiss);
+  gtk_widget_class_bind_template_callback(class, show_point);
+  gtk_widget_class_bind_template_callback(class, wpl_window_show_sweeps);
   gtk_widget_class_bind_template_callback(class, wpl_window_run_experiment);
   gtk_widget_class_bind_template_callback(class, wpl_window_show_runs);
 }
@@ -251,6 +331,7 @@ static void wpl_window_class_init(WplWindowClass *class) {
   bind_template(widget_class);
 
   gtk_widget_class_install_action(widget_class, "win.cancel", NULL, act_cancel);
+  gtk_widget_class_install_action(widget_class, "win.view", "s", act_view);
   gtk_widget_class_install_action(widget_class, "win.show-results", NULL, act_show_results);
   gtk_widget_class_install_action(widget_class, "win.show-result", "u", act_show_result);
   gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "win.cancel", NULL);
@@ -263,7 +344,10 @@ static void wpl_window_init(WplWindow *self) {
   self->settings = wpl_settings_load();
   self->lifetime = g_cancellable_new();
   self->shown = wpl_runs_new();
+  self->shown_points = wpl_runs_new();
   gtk_widget_init_template(GTK_WIDGET(self));
+  g_signal_connect_swapped(self->views, "notify::visible-child", G_CALLBACK(on_view_changed), self);
+  wpl_bin_measure_at_width(self->pickers_bin, SIDEBAR_WIDTH);
   wpl_window_accept_drops(self);
   update_actions(self);
 }

@@ -4,24 +4,15 @@
 #include "client/batch.h"
 #include "samples/samples.h"
 
-static bool read_end(const WplSample *sample, WplAxis axis, WplSize given, int64_t *end,
-                     GError **error) {
-  if (given.amount == 0)
-    return true;
-  if (given.in_bytes && axis != WPL_AXIS_SIZE)
-    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
-                    "With --vary=%s, --from and --to are counts, not bytes.", wpl_axis_names[axis]);
-  return wpl_size_to_elements(given, wpl_element_bytes(sample->element), end, error);
-}
-
 static bool list_points(const WplOptions *options, const WplSample *sample, GPtrArray *batch,
                         GError **error) {
   g_autoptr(WplRequest) base = wpl_request_dup(&options->request);
   WplSweepRange range = wpl_sweep_default_range(sample, options->axis);
   range.modes = options->modes ?: range.modes;
-  if (!read_end(sample, WPL_AXIS_SIZE, options->size, &base->size, error) ||
-      !read_end(sample, range.axis, options->from, &range.from, error) ||
-      !read_end(sample, range.axis, options->to, &range.to, error))
+  if ((options->size.amount > 0 &&
+       !wpl_size_to_elements(options->size, wpl_element_bytes(sample->element), &base->size,
+                             error)) ||
+      !wpl_sweep_set_ends(&range, sample, options->from, options->to, error))
     return false;
   if (wpl_axis_get(base, range.axis) != WPL_UNKNOWN)
     return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,

@@ -65,6 +65,23 @@ WplSweepRange wpl_sweep_default_range(const WplSample *sample, WplAxis axis) {
                          WPL_BASIC_MODES};
 }
 
+bool wpl_sweep_set_ends(WplSweepRange *range, const WplSample *sample, WplSize from, WplSize to,
+                        GError **error) {
+  const size_t element_bytes = wpl_element_bytes(sample->element);
+  if ((from.in_bytes || to.in_bytes) && range->axis != WPL_AXIS_SIZE)
+    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
+                    "A sweep of %s goes from one count to another, not by bytes.",
+                    wpl_axis_names[range->axis]);
+  if ((from.amount > 0 && !wpl_size_to_elements(from, element_bytes, &range->from, error)) ||
+      (to.amount > 0 && !wpl_size_to_elements(to, element_bytes, &range->to, error)))
+    return false;
+  return range->from < range->to ||
+         wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
+                  "A sweep must go upwards, and this one goes from %s to %s%s.",
+                  wpl_format_count(range->from).text, wpl_format_count(range->to).text,
+                  range->axis == WPL_AXIS_SIZE ? " elements" : "");
+}
+
 /* Fewer than a single run gets, since a curve's neighbours steady each point. */
 static int64_t repetitions_of_point(const WplSample *sample, int64_t size) {
   const int64_t in_a_mib = WPL_MIB / (int64_t)wpl_element_bytes(sample->element);
@@ -101,10 +118,7 @@ static bool add_points_at(GPtrArray *batch, const WplSample *sample, const WplRe
 
 bool wpl_batch_add_sweep(GPtrArray *batch, const WplSample *sample, const WplRequest *base,
                          const WplSweepRange *range, GError **error) {
-  if (range->from >= range->to)
-    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
-                    "A sweep must go upwards, and this one goes from %s to %s.",
-                    wpl_format_count(range->from).text, wpl_format_count(range->to).text);
+
   for (int64_t value = range->from;; value = value > range->to / 2 ? range->to : 2 * value) {
     if (!add_points_at(batch, sample, base, range, value, error))
       return false;

@@ -30,6 +30,10 @@ typedef struct {
 /* The usual range of an axis for a sample, in the basic modes. */
 WplSweepRange wpl_sweep_default_range(const WplSample *sample, WplAxis axis);
 
+/* Sets the ends of a range as people gave them. An amount of 0 leaves that end as it is. */
+bool wpl_sweep_set_ends(WplSweepRange *range, const WplSample *sample, WplSize from, WplSize to,
+                        GError **error);
+
 /* Appends the points of a sweep, completed, in order along its axis. */
 bool wpl_batch_add_sweep(GPtrArray *batch, const WplSample *sample, const WplRequest *base,
                          const WplSweepRange *range, GError **error);

@@ -15,6 +15,7 @@
 #define PADDING 0.55
 #define POINTER_WIDTH 0.9
 #define MIN_CALLOUT_ROOM 5.0
+#define ROOM_FOR_A_LABEL 4.5
 
 static const WplRun *run_of(const WplLayout *layout, const WplRowBox *row) {
   return layout->timeline->tracks[row->track].run;
@@ -200,6 +201,9 @@ static double paint_label(WplPainter *painter, const WplRun *run, const WplRowBo
                         (WplRect){room.left + PADDING * em, row->y, inside, row->height}))
       break;
     wpl_painter_set_text(painter, WPL_FACE_LABEL, *wording, INFINITY); /* that set other text */
+    /* A bar with room for its name and its time keeps them inside. */
+    if (inside > ROOM_FOR_A_LABEL * em && wording == wordings && wording[1] && wording[2])
+      continue;
     if (width <= after) {
       paint_callout(painter, room.right, 1, y, width);
       return room.right + POINTER_WIDTH * em + width;

@@ -151,26 +151,9 @@ static void paint_chart(WplPainter *painter, const void *chart, WplFrame frame) 
   wpl_paint_chart(painter, &layout);
 }
 
-static GStrv chart_caption(const WplChart *chart) {
-  const GPtrArray *sweeps = chart->sweeps;
-  GStrv lines = g_new0(char *, sweeps->len + 2);
-  lines[0] = sweeps->len == 1 ? wpl_sweep_title(g_ptr_array_index(sweeps, 0))
-                              : g_strdup_printf("%u sweeps overlaid", sweeps->len);
-  for (size_t i = 0; i < sweeps->len; i++) {
-    const GPtrArray *sweep = g_ptr_array_index(sweeps, i);
-    g_autofree char *title = wpl_sweep_title(sweep);
-    g_autofree char *settings = wpl_sweep_settings(sweep);
-    g_autofree char *name =
-        sweeps->len == 1 ? g_strdup("") : g_strdup_printf("%c: %s · ", (char)('A' + i), title);
-    lines[i + 1] = g_strdup_printf("%s%s · %s", name, settings,
-                                   wpl_status_title(wpl_gravest_of(sweep)->status));
-  }
-  return lines;
-}
-
 bool wpl_picture_write(WplSink *sink, WplPicture picture, WplPictureFormat format, GError **error) {
   g_auto(GStrv) caption =
-      picture.chart ? chart_caption(picture.chart) : caption_of(picture.timeline);
+      picture.chart ? wpl_sweeps_caption(picture.chart->sweeps) : caption_of(picture.timeline);
   const Figure figure = picture.chart
                             ? (Figure){caption, wpl_chart_height(picture.chart, CHART_EMS, EM),
                                        paint_chart, picture.chart}

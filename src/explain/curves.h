@@ -80,5 +80,9 @@ char *wpl_sweep_title(const GPtrArray *sweep);
 /* The device and the options that do not vary. The caller frees it. */
 char *wpl_sweep_settings(const GPtrArray *sweep);
 
-/* "All 57 points are right." and the like. `status` is the gravest. The caller frees it. */
+/* A title, then a line for each sweep. The caller frees them. */
+GStrv wpl_sweeps_caption(const GPtrArray *sweeps);
+
+/* "Every element of all 57 points is right." and the like. `status` is the gravest. The caller
+ * frees it. */
 char *wpl_sweeps_verdict(const GPtrArray *runs, WplStatus *status);

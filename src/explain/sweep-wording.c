@@ -58,6 +58,22 @@ char *wpl_sweep_settings(const GPtrArray *sweep) {
   return g_strjoin(" · ", source, *options ? options : NULL, NULL);
 }
 
+GStrv wpl_sweeps_caption(const GPtrArray *sweeps) {
+  GStrv lines = g_new0(char *, sweeps->len + 2);
+  lines[0] = sweeps->len == 1 ? wpl_sweep_title(g_ptr_array_index(sweeps, 0))
+                              : g_strdup_printf("%u sweeps overlaid", sweeps->len);
+  for (size_t i = 0; i < sweeps->len; i++) {
+    const GPtrArray *sweep = g_ptr_array_index(sweeps, i);
+    g_autofree char *title = wpl_run_title(g_ptr_array_index(sweep, 0));
+    g_autofree char *settings = wpl_sweep_settings(sweep);
+    g_autofree char *name =
+        sweeps->len == 1 ? g_strdup("") : g_strdup_printf("%c: %s · ", (char)('A' + i), title);
+    lines[i + 1] = g_strdup_printf("%s%s · %s", name, settings,
+                                   wpl_status_title(wpl_gravest_of(sweep)->status));
+  }
+  return lines;
+}
+
 static char *describe_trouble(const WplRun *run, size_t count, size_t n_points) {
   static const char *const verbs[WPL_N_STATUSES] = {[WPL_STATUS_FAIL] = "had a wrong result",
                                                     [WPL_STATUS_SKIP] = "could not be run",

@@ -37,47 +37,72 @@ static GPtrArray *list_paths(const char *folder) {
   return paths;
 }
 
-static void trim(const char *folder) {
+static char *sweeps_folder(const char *folder) {
+  return g_build_filename(folder, "sweeps", NULL);
+}
+
+static void trim(const char *folder, size_t max_files) {
   g_autoptr(GPtrArray) paths = list_paths(folder);
   int64_t kept_bytes = 0;
   for (size_t age = 0; age < paths->len; age++) {
     const char *path = g_ptr_array_index(paths, paths->len - 1 - age);
     GStatBuf info;
     kept_bytes += g_stat(path, &info) == 0 ? info.st_size : 0;
-    if (age >= WPL_HISTORY_MAX_RUNS || (age > 0 && kept_bytes > WPL_HISTORY_MAX_BYTES))
+    if (age >= max_files || (age > 0 && kept_bytes > WPL_HISTORY_MAX_BYTES))
       g_unlink(path);
   }
 }
 
-bool wpl_history_add(const char *folder, WplRun *run, int64_t stamp, GError **error) {
+static bool add_file(const char *folder, size_t max_files, const GPtrArray *runs, int64_t stamp,
+                     GError **error) {
   g_autofree char *path = g_strdup_printf("%s/%020" PRId64 "-%d" SUFFIX, folder, stamp, getpid());
-  g_autoptr(GPtrArray) runs = g_ptr_array_new();
-  g_ptr_array_add(runs, run);
+
   if (g_mkdir_with_parents(folder, 0700) != 0)
     return wpl_fail(error, WPL_CAUSE_BAD_FILE, "Cannot make the folder “%s”: %s.", folder,
                     g_strerror(errno));
   if (!wpl_runs_save(path, runs, NULL, error))
     return false;
-  trim(folder);
+  trim(folder, max_files);
   return true;
 }
 
-GPtrArray *wpl_history_load(const char *folder, size_t *n_unreadable) {
+bool wpl_history_add(const char *folder, WplRun *run, int64_t stamp, GError **error) {
+  g_autoptr(GPtrArray) runs = g_ptr_array_new();
+  g_ptr_array_add(runs, run);
+  return add_file(folder, WPL_HISTORY_MAX_RUNS, runs, stamp, error);
+}
+
+bool wpl_history_add_sweep(const char *folder, const GPtrArray *sweep, int64_t stamp,
+                           GError **error) {
+  g_autofree char *within = sweeps_folder(folder);
+  return add_file(within, WPL_HISTORY_MAX_SWEEPS, sweep, stamp, error);
+}
+
+static void load_files(const char *folder, size_t max_files, GPtrArray *runs,
+                       size_t *n_unreadable) {
   g_autoptr(GPtrArray) paths = list_paths(folder);
-  GPtrArray *runs = wpl_runs_new();
-  *n_unreadable = 0;
-  for (size_t i = paths->len - MIN(paths->len, WPL_HISTORY_MAX_RUNS); i < paths->len; i++) {
+  for (size_t i = paths->len - MIN(paths->len, max_files); i < paths->len; i++) {
     GPtrArray *more = wpl_runs_open(g_ptr_array_index(paths, i), NULL, NULL, NULL);
     if (more)
       g_ptr_array_extend_and_steal(runs, more);
     else
       ++*n_unreadable;
   }
+}
+
+GPtrArray *wpl_history_load(const char *folder, size_t *n_unreadable) {
+  g_autofree char *within = sweeps_folder(folder);
+  GPtrArray *runs = wpl_runs_new();
+  *n_unreadable = 0;
+  load_files(folder, WPL_HISTORY_MAX_RUNS, runs, n_unreadable);
+  load_files(within, WPL_HISTORY_MAX_SWEEPS, runs, n_unreadable);
   return runs;
 }
 
 bool wpl_history_clear(const char *folder, GError **error) {
+  g_autofree char *within = sweeps_folder(folder);
   g_autoptr(GPtrArray) paths = list_paths(folder);
+  g_ptr_array_extend_and_steal(paths, list_paths(within));
   for (size_t i = 0; i < paths->len; i++)
     if (g_unlink(g_ptr_array_index(paths, i)) != 0 && errno != ENOENT)
       return wpl_fail(error, WPL_CAUSE_BAD_FILE, "Cannot clear the history in “%s”: %s.", folder,

@@ -5,6 +5,7 @@
 #include "model/run.h"
 
 #define WPL_HISTORY_MAX_RUNS 200
+#define WPL_HISTORY_MAX_SWEEPS 12
 #define WPL_HISTORY_MAX_BYTES (20 * WPL_MIB)
 
 /* Under XDG_STATE_HOME. The caller frees it. */
@@ -16,7 +17,12 @@ int64_t wpl_history_next_stamp(void);
 /* Saves the run, then drops the oldest until the rest is within the limits. */
 bool wpl_history_add(const char *folder, WplRun *run, int64_t stamp, GError **error);
 
-/* Oldest first. Files that cannot be read are counted and left alone. */
+/* Sweeps are kept in the same way, in a folder within, and only the last few. */
+bool wpl_history_add_sweep(const char *folder, const GPtrArray *sweep, int64_t stamp,
+                           GError **error);
+
+/* The runs, then the sweeps' points, each oldest first. Files that cannot be read are counted and
+ * left alone. */
 GPtrArray *wpl_history_load(const char *folder, size_t *n_unreadable);
 
 bool wpl_history_clear(const char *folder, GError **error);

@@ -47,10 +47,21 @@ GPtrArray *wpl_sweeps_among(const GPtrArray *runs) {
   return sweeps;
 }
 
-bool wpl_runs_are_sweeps(const GPtrArray *runs) {
+GPtrArray *wpl_runs_outside_sweeps(const GPtrArray *runs) {
   g_autoptr(GPtrArray) sweeps = wpl_sweeps_among(runs);
-  size_t n_points = 0;
+  g_autoptr(GHashTable) ids = g_hash_table_new(NULL, NULL);
+  GPtrArray *outside = wpl_runs_new();
   for (size_t i = 0; i < sweeps->len; i++)
-    n_points += ((const GPtrArray *)g_ptr_array_index(sweeps, i))->len;
-  return n_points > 0 && n_points == runs->len;
+    g_hash_table_add(ids, GUINT_TO_POINTER(wpl_sweep_tag(g_ptr_array_index(sweeps, i))->id));
+  for (size_t i = 0; i < runs->len; i++) {
+    WplRun *run = g_ptr_array_index(runs, i);
+    if (!g_hash_table_contains(ids, GUINT_TO_POINTER(run->sweep.id)))
+      g_ptr_array_add(outside, wpl_run_ref(run));
+  }
+  return outside;
+}
+
+bool wpl_runs_are_sweeps(const GPtrArray *runs) {
+  g_autoptr(GPtrArray) outside = wpl_runs_outside_sweeps(runs);
+  return runs->len > 0 && outside->len == 0;
 }

@@ -17,6 +17,9 @@ WplKnob wpl_axis_knob(WplAxis axis);
  * point by itself is no sweep. */
 GPtrArray *wpl_sweeps_among(const GPtrArray *runs);
 
+/* Those of `runs` that are in none of them. */
+GPtrArray *wpl_runs_outside_sweeps(const GPtrArray *runs);
+
 /* Whether there are sweeps, and nothing but sweeps. */
 bool wpl_runs_are_sweeps(const GPtrArray *runs);
 

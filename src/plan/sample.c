@@ -62,15 +62,13 @@ const char *wpl_sample_knob_obstacle(const WplSample *sample, const WplRequest *
   return NULL;
 }
 
-/* Why the route cannot be taken, or NULL. */
-static const char *route_obstacle(const WplSample *sample, const WplRequest *request) {
-  const bool is_for_pageable =
-      wpl_route_is_staged(request->route) || request->route == WPL_ROUTE_REGISTER;
-  if (request->route <= WPL_ROUTE_COPY)
+const char *wpl_sample_route_obstacle(const WplSample *sample, WplMode mode, WplRoute route) {
+  const bool is_for_pageable = wpl_route_is_staged(route) || route == WPL_ROUTE_REGISTER;
+  if (route <= WPL_ROUTE_COPY)
     return NULL;
-  if (wpl_route_is_staged(request->route) && !(sample->features & WPL_FEATURE_CHUNKS))
+  if (wpl_route_is_staged(route) && !(sample->features & WPL_FEATURE_CHUNKS))
     return "this sample is not done in chunks";
-  if (is_for_pageable == (request->mode == WPL_MODE_PAGEABLE))
+  if (is_for_pageable == (mode == WPL_MODE_PAGEABLE))
     return NULL;
   return is_for_pageable ? "it is for pageable memory" : "a kernel cannot reach pageable memory";
 }
@@ -80,8 +78,9 @@ static bool check_knobs(const WplSample *sample, const WplRequest *request, GErr
     const WplKnobInfo *info = &wpl_knobs[knob];
     const int64_t value = wpl_knob_get(request, knob);
     const char *obstacle = wpl_sample_knob_obstacle(sample, request, knob)
-                               ?: knob == WPL_KNOB_ROUTE ? route_obstacle(sample, request)
-                                                         : NULL;
+                               ?: knob == WPL_KNOB_ROUTE
+                                  ? wpl_sample_route_obstacle(sample, request->mode, request->route)
+                                  : NULL;
     if (wpl_knob_is_plain(request, knob))
       continue;
     if (!info->names && (value > info->max || (value == 0 && knob != WPL_KNOB_WORK)))
@@ -170,7 +169,8 @@ void wpl_sample_adapt_request(const WplSample *sample, WplRequest *request) {
   /* A knob's obstacles are in the knobs before it. */
   for (WplKnob knob = 0; knob < WPL_N_KNOBS; knob++)
     if (wpl_sample_knob_obstacle(sample, request, knob) ||
-        (knob == WPL_KNOB_ROUTE && route_obstacle(sample, request)))
+        (knob == WPL_KNOB_ROUTE &&
+         wpl_sample_route_obstacle(sample, request->mode, request->route)))
       wpl_knob_set(request, knob, WPL_UNKNOWN);
 }
 

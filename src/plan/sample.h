@@ -73,6 +73,9 @@ bool wpl_sample_complete_request(const WplSample *sample, WplRequest *request, G
 const char *wpl_sample_knob_obstacle(const WplSample *sample, const WplRequest *request,
                                      WplKnob knob);
 
+/* The same for one route in one mode. */
+const char *wpl_sample_route_obstacle(const WplSample *sample, WplMode mode, WplRoute route);
+
 /* Drops the options that the sample does not have, for choices that span all samples. */
 void wpl_sample_adapt_request(const WplSample *sample, WplRequest *request);
 

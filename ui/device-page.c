@@ -1,0 +1,51 @@
+#include "ui/device-page.h"
+
+#include "explain/wording.h"
+#include "ui/widgets.h"
+
+static GtkWidget *row_new(const WplFact *fact) {
+  GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 24);
+  GtkWidget *value = wpl_paragraph_new(fact->value, NULL);
+  g_autofree char *name = g_strdup_printf("%s: %s", fact->name, fact->value);
+  g_object_set(value, "hexpand", TRUE, "xalign", 1.0, "selectable", TRUE, "focusable", FALSE, NULL);
+  gtk_box_append(GTK_BOX(box), wpl_label_new(fact->name, "dim-label"));
+  gtk_box_append(GTK_BOX(box), value);
+  GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, "activatable", FALSE, NULL);
+  wpl_widget_set_name_for_readers(row, name);
+  return row;
+}
+
+static void add_device(GtkBox *page, const WplDevice *device, bool is_numbered) {
+  g_autofree char *name = wpl_device_title(device);
+  g_autofree char *title =
+      is_numbered ? g_strdup_printf("%s: %s", wpl_format_count(device->index).text, name)
+                  : g_strdup(name);
+  g_autoptr(GArray) facts = wpl_device_facts(device);
+  GtkWidget *list = g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE,
+                                 "margin-bottom", 18, NULL);
+  gtk_widget_add_css_class(list, "boxed-list");
+  gtk_widget_add_css_class(list, "facts");
+  wpl_widget_set_name_for_readers(list, title);
+  for (size_t i = 0; i < facts->len; i++)
+    gtk_list_box_append(GTK_LIST_BOX(list), row_new(&g_array_index(facts, WplFact, i)));
+  gtk_box_append(page, wpl_paragraph_new(title, "title-3"));
+  gtk_box_append(page, list);
+}
+
+GtkWidget *wpl_device_page_new(const WplDeviceList *list) {
+  GtkBox *page = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 10,
+                              "margin-top", 24, "margin-start", 12, "margin-end", 12, NULL);
+  if (list->no_gpu_reason || list->devices->len == 0) {
+    g_autofree char *reason = wpl_printable(list->no_gpu_reason ?: "The worker did not answer.");
+    GtkWidget *label = wpl_paragraph_new(reason, "dim-label");
+    gtk_widget_set_margin_bottom(label, 18);
+    gtk_box_append(page, wpl_label_new("No GPU", "title-3"));
+    gtk_box_append(page, label);
+  }
+  for (size_t i = 0; i < list->devices->len; i++) {
+    const WplDevice *device = &g_array_index(list->devices, WplDevice, i);
+    add_device(page, device, list->devices->len > 2 && device->kind == WPL_DEVICE_CUDA);
+  }
+  return wpl_scroller_new(g_object_new(ADW_TYPE_CLAMP, "maximum-size", 680, "tightening-threshold",
+                                       600, "child", page, NULL));
+}
