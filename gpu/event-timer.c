@@ -69,6 +69,7 @@ void wpl_event_timer_init(WplEventTimer *timer, WplBoundPlan *bound, const WplGa
                           const WplPrimer *primer) {
   *timer = (WplEventTimer){bound, gate, primer, gate ? GATE_TRIES : 0,
                            .is_primed = g_new0(bool, bound->plan->steps->len)};
+  timer->costs_ns = g_array_new(FALSE, FALSE, sizeof(int64_t));
   find_engine_changes(timer);
 }
 
@@ -88,6 +89,7 @@ bool wpl_event_timer_clear(WplEventTimer *timer, GError **error) {
     ok &= WPL_CUDA(ok ? error : NULL, cudaEventDestroy, timer->events[i]);
   g_free(timer->events);
   g_free(timer->is_primed);
+  g_clear_pointer(&timer->costs_ns, g_array_unref);
   *timer = (WplEventTimer){0};
   return ok;
 }
@@ -119,6 +121,11 @@ bool wpl_event_timer_floor(WplEventTimer *timer, int64_t *floor_ns, GError **err
         !elapsed(timer->events[0], timer->events[1], &readings_ns[i], error))
       return false;
   *floor_ns = wpl_spread_of(readings_ns, FLOOR_READINGS).median_ns;
+  if (timer->costs_ns->len > 0) {
+    const WplSpread costs =
+        wpl_spread_of((int64_t *)(void *)timer->costs_ns->data, timer->costs_ns->len);
+    *floor_ns = MAX(*floor_ns, costs.q3_ns);
+  }
   return true;
 }
 
@@ -209,6 +216,7 @@ static bool take_off_events(const WplEventTimer *timer, size_t index, WplStepTim
   /* After a kernel that works over the link, the last event waits out the whole of the next. */
   if (wpl_plan_step_uses_host(timer->bound->plan, step_at(timer, index)))
     after_ns = MIN(after_ns, before_ns);
+  g_array_append_vals(timer->costs_ns, (int64_t[]){before_ns, after_ns}, 2);
   const int64_t net_ns =
       MAX(time->duration_ns - before_ns - after_ns, time->duration_ns / LEAST_PART);
   time->start_ns += MIN(before_ns, time->duration_ns - net_ns);
@@ -245,6 +253,7 @@ bool wpl_event_timer_try(WplEventTimer *timer, WplRepetition *repetition, bool *
     timer->gate_tries--;
     return true;
   }
+  g_array_set_size(timer->costs_ns, 0);
   if (!read_events(timer, repetition, error))
     return false;
   wpl_repetition_align(repetition, bound->plan, anchor);

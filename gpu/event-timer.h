@@ -13,6 +13,7 @@ typedef struct {
   cudaEvent_t *events; /* made when the first pass is timed */
   size_t n_events;     /* made so far */
   bool *is_primed;     /* by step, in a gated pass */
+  GArray *costs_ns;    /* of int64_t: what the events of the last gated pass cost */
 } WplEventTimer;
 
 /* `gate` is NULL for a plan that is not to be gated. */
@@ -20,7 +21,8 @@ void wpl_event_timer_init(WplEventTimer *timer, WplBoundPlan *bound, const WplGa
                           const WplPrimer *primer);
 bool wpl_event_timer_clear(WplEventTimer *timer, GError **error);
 
-/* What a pair of events reads with nothing between them. */
+/* What a pair of events reads with nothing between them: on the idle device, or in the busier
+ * quarter of the last pass if that is more. */
 bool wpl_event_timer_floor(WplEventTimer *timer, int64_t *floor_ns, GError **error);
 
 /* Runs the plan once. A gate that timed out let the work go early, so that pass is not kept and

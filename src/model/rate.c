@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-/* Events add two to four floors to a step, which is a quarter or more of anything shorter. */
+/* Events can be off by a floor or two, which is a good part of anything shorter. */
 #define FLOORS_TO_TRUST 8
 
 /* For runs that do not say what their device can do. */
