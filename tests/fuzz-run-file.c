@@ -1,7 +1,7 @@
 /* Whatever the reader accepts must also be safe to explain, lay out, export and save again. */
-#include "draw/layout.h"
-#include "explain/findings.h"
+#include "draw/chart.h"
 #include "explain/wording.h"
+#include "explain/yardsticks.h"
 #include "formats/chrome-trace.h"
 #include "formats/csv.h"
 #include "formats/run-file.h"
@@ -17,6 +17,8 @@ static GPtrArray *read_bytes(const void *data, size_t size, GError **error) {
 
 static void explain(WplRun *run) {
   g_ptr_array_unref(wpl_all_findings_of(run));
+  g_ptr_array_unref(wpl_yardsticks_of(run));
+  g_array_unref(wpl_rival_times_of(run, &(size_t){0}));
   g_array_unref(wpl_run_facts(run));
   g_array_unref(wpl_run_figures(run));
   g_array_unref(wpl_range_facts(run, run->totals.end_ns / 3, run->totals.end_ns));
@@ -35,6 +37,21 @@ static void lay_out(const GPtrArray *runs) {
   }
 }
 
+static void chart(const GPtrArray *runs) {
+  g_autoptr(GPtrArray) sweeps = wpl_sweeps_among(runs);
+  if (sweeps->len == 0 || !wpl_sweeps_can_overlay(sweeps, NULL))
+    return;
+  g_strfreev(wpl_sweeps_caption(sweeps));
+  g_free(wpl_sweeps_verdict(runs, &(WplStatus){0}));
+  for (WplPart part = 0; part < WPL_N_PARTS; part++) {
+    g_autoptr(WplChart) plotted = wpl_chart_new(sweeps, (WplPlot)(part % 2), part);
+    const WplChartLayout layout = wpl_chart_layout(plotted, (WplFrame){800, 600, 14, 0});
+    const WplPoint *first = wpl_chart_neighbor(plotted, NULL, WPL_TOWARDS_LATER);
+    g_assert_true(layout.y.low > 0 && layout.y.low < layout.y.high);
+    g_free(first ? wpl_chart_describe_point(plotted, first) : NULL);
+  }
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   g_autoptr(GError) error = NULL;
   g_autoptr(GPtrArray) runs = read_bytes(data, size, &error);
@@ -47,6 +64,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   for (size_t i = 0; i < runs->len; i++)
     explain(g_ptr_array_index(runs, i));
   lay_out(runs);
+  chart(runs);
+  wpl_csv_write_runs(exported, runs);
   wpl_csv_write_spans(exported, runs);
   wpl_chrome_trace_write(exported, runs);
   wpl_runs_write(saved, runs, WPL_JSON_INDENTED);

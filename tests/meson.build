@@ -15,8 +15,8 @@ support_dep = declare_dependency(link_with: support_lib, dependencies: [front_de
 programs = [warpline, worker]
 
 suites = {}
-foreach name : ['units', 'engine', 'run-file', 'exports', 'explain', 'timeline', 'client', 'cli',
-                'cli-files', 'gpu']
+foreach name : ['units', 'engine', 'plans', 'run-file', 'exports', 'explain', 'timeline', 'sweeps',
+                'client', 'cli', 'cli-files', 'cli-measure', 'gpu']
   suites += {name: []}
 endforeach
 
@@ -41,7 +41,7 @@ if has_ui
   driver_lib = static_library('wpl-ui-driver', 'ui-driver.c', dependencies: [ui_dep, support_dep])
   driver_dep = declare_dependency(link_with: driver_lib, dependencies: [ui_dep, support_dep])
   executable('screenshot', 'screenshot.c', dependencies: driver_dep)
-  foreach name : ['window', 'window-timeline', 'window-files']
+  foreach name : ['window', 'window-timeline', 'window-files', 'window-measure']
     test(name, find_program('with-display'),
          args: executable('test-' + name, 'test-@0@.c'.format(name), dependencies: driver_dep),
          env: test_env, protocol: 'tap', depends: programs, timeout: 600, is_parallel: false)

@@ -29,6 +29,9 @@ void scratch_end(void *unused);
 /* The quoted path of a built program, relative to the tests' build folder. */
 char *built_command(const char *relative_path);
 
+/* The start of a command line that runs warpline over the scripted worker. */
+#define SCRIPTED(script) "WPL_SCRIPT=" script " warpline --worker=scripted-worker "
+
 /* Whether the build has scripted-worker. If not, the test is marked as skipped. */
 bool need_scripted_worker(void);
 

@@ -76,11 +76,12 @@ __attribute__((constructor)) static void read_script(void) {
   const struct {
     const char *prefix;
     int *value;
-  } settings[] = {
-      SETTING(n_gpus),      SETTING(driver),     SETTING(count_error), SETTING(load_error),
-      SETTING(can_map),     SETTING(free_mib),   SETTING(wrong_at),    SETTING(fault_at_size),
-      SETTING(hang),        SETTING(chatty),     SETTING(has_nvml),    SETTING(throttle_bits),
-      SETTING(n_processes), SETTING(link_lanes), SETTING(lacks_cupti), SETTING(spoils_copies)};
+  } settings[] = {SETTING(n_gpus),        SETTING(driver),        SETTING(count_error),
+                  SETTING(load_error),    SETTING(can_map),       SETTING(free_mib),
+                  SETTING(wrong_at),      SETTING(fault_at_size), SETTING(hang),
+                  SETTING(hang_at_size),  SETTING(chatty),        SETTING(has_nvml),
+                  SETTING(throttle_bits), SETTING(n_processes),   SETTING(link_lanes),
+                  SETTING(lacks_cupti),   SETTING(spoils_copies)};
   const char *text = getenv("WPL_SCRIPT");
   script_reset();
   for (size_t i = 0; text && i < G_N_ELEMENTS(settings); i++) {
@@ -134,7 +135,8 @@ static void *resolve(const void *pointer) {
 }
 
 static void run_kernel(const Work *work) {
-  for (int seconds = 0; script.hang && seconds < 120; seconds++)
+  for (int seconds = 0; (script.hang || work->size == (size_t)script.hang_at_size) && seconds < 120;
+       seconds++)
     g_usleep(G_USEC_PER_SEC);
   if (script.fault_at_size && work->size == (size_t)script.fault_at_size) {
     sticky_error = cudaErrorIllegalAddress;

@@ -20,6 +20,7 @@ typedef struct {
   int fault_at_size;  /* a kernel over this many elements kills the context */
   int wrong_at;       /* kernels spoil this byte of their output; -1 for none */
   int hang;           /* kernels never end */
+  int hang_at_size;   /* or only those over this many elements */
   int chatty;         /* kernels print to stdout */
   int gate_time_outs; /* how many gates give up */
   int spoils_copies;  /* each copy's first byte arrives wrong */

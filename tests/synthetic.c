@@ -1,5 +1,7 @@
 #include "tests/synthetic.h"
 
+#include "model/sweep.h"
+
 #include <math.h>
 
 WplRun *synthetic_run(WplMode mode) {
@@ -24,6 +26,29 @@ void synthetic_add(WplRun *run, WplSpanKind kind, const char *name, int32_t stre
   const WplSpan span = {start_ns, duration_ns,  bytes,
                         stream,   .kind = kind, .name = wpl_spans_intern_name(&run->spans, name)};
   g_assert_true(wpl_spans_append(&run->spans, &span));
+}
+
+GPtrArray *synthetic_sweep(int first_power, int last_power, int64_t cpu_gb_per_s) {
+  GPtrArray *sweep = wpl_runs_new();
+  const WplSweepTag tag = {wpl_sweep_next_id(), WPL_AXIS_SIZE,
+                           2 * (int64_t)(last_power - first_power + 1)};
+  for (int i = 0; i < tag.n_planned; i++) {
+    WplRun *run = synthetic_run(i % 2 ? WPL_MODE_PINNED : WPL_MODE_PAGEABLE);
+    const int64_t bytes = INT64_C(4) << (first_power + i / 2);
+    WplSpanDetail detail = WPL_SPAN_DETAIL_NONE;
+    detail.written_bytes = bytes;
+    run->sweep = tag;
+    run->request.size = bytes / 4;
+    run->total_ns = i % 2 ? 20 * US + 3 * bytes / 40 : 10 * US + 3 * bytes / 10;
+    run->baselines.cpu_all_ns = i % 2 ? WPL_UNKNOWN : 3 * bytes / cpu_gb_per_s;
+    synthetic_add(run, WPL_SPAN_H2D, "a and b", 0, 0, run->total_ns / 2, 2 * bytes);
+    synthetic_add(run, WPL_SPAN_D2H, "c", 0, 3 * run->total_ns / 4, run->total_ns / 4, bytes);
+    synthetic_add(run, WPL_SPAN_KERNEL, "add", 0, run->total_ns / 2, run->total_ns / 4, 3 * bytes);
+    run->spans.items[2].detail = wpl_spans_intern_detail(&run->spans, &detail);
+    wpl_run_finish(run);
+    g_ptr_array_add(sweep, run);
+  }
+  return sweep;
 }
 
 WplRun *synthetic_trace(size_t n_spans, guint32 seed) {

@@ -26,6 +26,10 @@ void synthetic_add(WplRun *run, WplSpanKind kind, const char *name, int32_t stre
 /* A finished trace of a loop: a call, a copy in, a kernel and a copy out, over and over. */
 WplRun *synthetic_trace(size_t n_spans, guint32 seed);
 
+/* A sweep of sizes from one power of two to another. Pageable takes 10 µs and then 10 GB/s,
+ * pinned 20 µs and then 40 GB/s, and the CPU has only its rate. */
+GPtrArray *synthetic_sweep(int first_power, int last_power, int64_t cpu_gb_per_s);
+
 /* A finished run with random everything: overlaps, empty spans, odd names, unknown values. */
 WplRun *synthetic_random_run(GRand *rand, size_t max_spans);
 

@@ -1,8 +1,6 @@
 /* The commands that run samples. */
 #include "tests/processes.h"
 
-#define SCRIPTED(script) "WPL_SCRIPT=" script " warpline --worker=scripted-worker --repeat=1 "
-
 static void test_help(void) {
   assert_shell("warpline --version", 0, "warpline 0.");
   assert_shell("warpline --help", 0, "Exit status");

@@ -1,7 +1,7 @@
 /* Each rule is tried where its usual outcome holds and where it does not. */
 #include "explain/compare.h"
-#include "explain/findings.h"
 #include "explain/wording.h"
+#include "explain/yardsticks.h"
 #include "model/rate.h"
 #include "tests/processes.h"
 
@@ -24,6 +24,7 @@ static void assert_finding(WplRun *run, const char *rule, const char *words) {
   wpl_run_finish(run);
   g_autoptr(GPtrArray) findings = wpl_all_findings_of(run);
   g_autofree char *text = NULL;
+  g_ptr_array_extend_and_steal(findings, wpl_yardsticks_of(run));
   for (size_t i = 0; i < findings->len; i++) {
     const WplFinding *finding = g_ptr_array_index(findings, i);
     if (g_str_equal(finding->rule, rule))
@@ -205,8 +206,56 @@ static void test_comparison(void) {
   assert_summed_up(runs, NULL);
 }
 
+static WplRun *run_against(WplBaselines baselines) {
+  WplRun *run = serial_run(WPL_MODE_REGISTERED, 4 * MS, 2 * MS, 4 * MS);
+  run->baselines = baselines;
+  return run;
+}
+
+static void test_yardsticks(void) {
+  const WplBaselines slow_cpu = {80 * MS, 20 * MS, 8, .pageable_ns = WPL_UNKNOWN};
+  const WplBaselines one_thread_wins = {5 * MS, 6 * MS, 8, .pageable_ns = WPL_UNKNOWN};
+  assert_finding(run_against(slow_cpu), "cpu",
+                 "End to end, the GPU was 2.00× as fast as the CPU. The CPU took 80.0 ms on one "
+                 "thread and 20.0 ms on 8 cores. The kernel alone was 10.0× as fast");
+  assert_finding(run_against(one_thread_wins), "cpu", "the GPU took 2.00× as long as the CPU");
+  assert_finding(run_against(slow_cpu), "pinning", NULL);
+  assert_finding(run_against((WplBaselines){.pinning_ns = 61 * MS, .pageable_ns = 30 * MS}),
+                 "pinning", "copied 4 times");
+  assert_finding(run_against((WplBaselines){.pinning_ns = 60 * MS, .pageable_ns = 30 * MS}),
+                 "pinning", "copied 3 times");
+  assert_finding(run_against((WplBaselines){.pinning_ns = 20 * MS, .pageable_ns = 30 * MS}),
+                 "pinning", "from the first copy");
+  assert_finding(run_against((WplBaselines){.pinning_ns = 20 * MS, .pageable_ns = 9 * MS}),
+                 "pinning", "did not pay");
+  assert_finding(run_against((WplBaselines){.warm_ns = 2 * MS}), "cold",
+                 "took 5.00× as long as a warm one");
+
+  /* 3 µs + 5% of 4 ms is 203 µs. */
+  WplRun *both = serial_run(WPL_MODE_PINNED, 4203 * US, 2 * MS, 4204 * US);
+  WplSpanDetail detail = WPL_SPAN_DETAIL_NONE;
+  detail.hardware_duration_ns = 4 * MS;
+  both->request.timer = WPL_TIMER_BOTH;
+  both->spans.items[0].detail = both->spans.items[2].detail =
+      wpl_spans_intern_detail(&both->spans, &detail);
+  assert_finding(both, "clocks",
+                 "on 1 of 2 steps. They typically differ by 204 µs. The furthest apart is c");
+}
+
+static void test_what_keeps_streams_apart(void) {
+  WplRun *pageable = serial_run(WPL_MODE_PAGEABLE, 4 * MS, 2 * MS, 4 * MS);
+  WplRun *by_default = serial_run(WPL_MODE_PINNED, 4 * MS, 2 * MS, 4 * MS);
+  pageable->request.streams = by_default->request.streams = 4;
+  by_default->request.default_stream = WPL_DEFAULT_STREAM_KERNELS;
+  assert_finding(pageable, "overlap", "pageable memory holds up the host");
+  assert_finding(by_default, "overlap", "[Try Without the Default Stream]");
+  assert_finding(serial_run(WPL_MODE_PINNED, 4 * MS, 2 * MS, 4 * MS), "overlap", "[Try 4 Streams]");
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
+  g_test_add_func("/explain/yardsticks", test_yardsticks);
+  g_test_add_func("/explain/what-keeps-streams-apart", test_what_keeps_streams_apart);
   g_test_add_func("/findings/time", test_time);
   g_test_add_func("/findings/link", test_link);
   g_test_add_func("/findings/kernel", test_kernel);

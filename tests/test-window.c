@@ -29,7 +29,7 @@ static void test_choices_are_used_and_remembered(void) {
   ui_expect("1,024 elements");
   ui_click("Pinned");
   ui_expect("*acts as pageable*");
-  ui_click("More options");
+  ui_click("Kernel options");
   ui_click_widget(ui_find_nth(ui_expect("WplPickers"), "Tuned kernel", 1));
   ui_close();
 
@@ -139,7 +139,7 @@ static void test_compare_and_history(void) {
   open_afresh(NULL);
   ui_click("Compare Modes");
   g_assert_cmpuint(ui_timeline()->n_tracks, ==, 3);
-  for (WplMode mode = 0; mode < WPL_N_MODES; mode++)
+  for (WplMode mode = 0; mode <= WPL_MODE_MAPPED; mode++)
     g_assert_cmpint(shown_run(mode)->request.mode, ==, mode);
   click_tick(1);
   ui_wait_until(ui_timeline()->n_tracks == 2);

@@ -32,6 +32,8 @@ struct _WplWindow {
   AdwBin *pickers_bin;
   WplPickers *pickers;
   GtkStack *run_buttons;
+  GtkWidget *run_button;
+  GtkWidget *sweep_button;
 
   GtkStack *lists;
   WplHistoryList *history;

@@ -51,6 +51,7 @@ static void on_view_changed(WplWindow *self) {
   const bool is_sweep = wpl_window_is_viewing(self, self->sweep_page);
   wpl_pickers_show_sweep(self->pickers, is_sweep);
   gtk_stack_set_visible_child(self->lists, GTK_WIDGET(is_sweep ? self->sweeps : self->history));
+  gtk_window_set_default_widget(GTK_WINDOW(self), is_sweep ? self->sweep_button : self->run_button);
   /* A chart's legend is at the bottom. */
   gtk_widget_set_valign(GTK_WIDGET(self->progress_notice),
                         is_sweep ? GTK_ALIGN_START : GTK_ALIGN_END);
@@ -299,6 +300,8 @@ static void bind_template(GtkWidgetClass *class) {
   gtk_widget_class_bind_template_child(class, WplWindow, pickers_bin);
   gtk_widget_class_bind_template_child(class, WplWindow, pickers);
   gtk_widget_class_bind_template_child(class, WplWindow, run_buttons);
+  gtk_widget_class_bind_template_child(class, WplWindow, run_button);
+  gtk_widget_class_bind_template_child(class, WplWindow, sweep_button);
   gtk_widget_class_bind_template_child(class, WplWindow, lists);
   gtk_widget_class_bind_template_child(class, WplWindow, history);
   gtk_widget_class_bind_template_child(class, WplWindow, sweeps);

@@ -144,11 +144,13 @@ static bool cpu_time_total(WplBackend *backend, int64_t *total_ns, GError **erro
 
 static bool cpu_time_steps(WplBackend *backend, WplRepetition *repetition, GError **error) {
   const CpuBackend *self = (CpuBackend *)backend;
-  const int64_t origin_ns = wpl_now_ns();
+  int64_t origin_ns = wpl_now_ns();
   int64_t start_ns = 0;
   for (size_t i = 0; i < self->plan->steps->len; i++) {
     const char *call = run_step(self, i);
-    const int64_t duration_ns = wpl_now_ns() - origin_ns - start_ns;
+    if (!call && start_ns == 0) /* the spans start at 0 */
+      origin_ns = wpl_now_ns();
+    const int64_t duration_ns = call ? wpl_now_ns() - origin_ns - start_ns : 0;
     repetition->steps[i] = (WplStepTime){call, start_ns, duration_ns, start_ns, duration_ns};
     start_ns += duration_ns;
   }
