@@ -28,7 +28,7 @@ int main(int argc, char **argv) {
   ui_click("Pinned");
   ui_click("Run");
   ui_wait_until(ui_timeline()->tracks[0].run->request.mode == WPL_MODE_PINNED);
-  ui_click("Try Mapped Memory");
+  ui_click("Try 4 Streams");
   ui_wait_until(ui_timeline()->n_tracks == 2);
 
   const WplRun *pinned = ui_timeline()->tracks[0].run;

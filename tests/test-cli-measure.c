@@ -44,6 +44,9 @@ static void test_refusals(void) {
       {"run add-int --kernel=tuned --work=auto", "the tuned kernel only adds"},
       {"run add-int --route=in-place", "cannot reach pageable memory"},
       {"run add-int --route=staged --mode=pinned", "for pageable memory"},
+      {"run add-int --strategy=fastest --route=copy", "picks that itself"},
+      {"--run-all --kernel=tuned --work=2", "the tuned kernel only adds"},
+      {"sweep add-int --vary=chunks --size=1000", "at most 250 chunks"},
       {"run add-int --threads=2", "only the staged routes"},
       {"run add-int --start=cold --repeat=3", "takes no repetitions"},
       {"run add-int --start=cold --work=auto", "warms everything up"},
@@ -98,6 +101,18 @@ static void test_sweep(void) {
                "1 passed, 0 failed, 1 skipped");
 }
 
+static void test_sweep_keeps_what_it_can(void) {
+  assert_shell("warpline sweep add-int --device=cpu --vary=block --size=99 --from=512 --to=2048 "
+               "--mode=pinned -o a.warpline",
+               0, "2 passed, 0 failed, 1 skipped");
+  assert_shell("warpline sweep add-int --device=cpu --vary=block --size=99 --from=256 --to=1024 "
+               "--mode=pinned --passes=2 -o b.warpline >/dev/null && "
+               "warpline compare a.warpline b.warpline --format=tap",
+               0, "ok 4 - add-int pinned block=256: only in B");
+  assert_shell("warpline sweep add-int --device=cpu --from=4 --to=8 --route=staged", 0,
+               "2 passed, 0 failed, 0 skipped");
+}
+
 static void test_interrupted_sweep(void) {
   if (!need_scripted_worker())
     return;
@@ -120,6 +135,16 @@ static void test_all_devices(void) {
   g_assert_cmpuint(sweeps->len, ==, 2);
   g_assert_cmpstr(run_at(runs, 2)->device.name, ==, "Scripted GPU B");
   assert_shell(SCRIPTED("n_gpus=3") "--run-all --device=all --size=5", 0, "45 passed");
+  assert_shell(SCRIPTED("n_gpus=2") "run hello --device=all --format=tap", 0,
+               "ok 2 - hello pageable on GPU 1");
+  assert_shell(SCRIPTED("n_gpus=2") "run hello --device=all", 0, "GPU 1 (GPU-a1a1");
+  assert_shell(
+      SCRIPTED(
+          "has_nvml=1,throttle_bits=4") "sweep hello --from=4 --to=8 -o hot.warpline >/dev/null; "
+                                        "warpline export hot.warpline -o hot.svg; cat hot.svg",
+      0, "6 doubtful (throttled)");
+  assert_shell("warpline summary hot.warpline", 0,
+               "Warning: 6 of 6 runs are doubtful. The GPU has lowered");
   assert_shell(SCRIPTED("count_error=100") "run hello --device=all", 3, "No GPU can be used");
   assert_shell(SCRIPTED("has_nvml=1") "devices", 0, "31.5 GB/s each way");
   assert_shell(SCRIPTED("has_nvml=1,n_processes=2") "run hello", 0,
@@ -190,6 +215,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/measure/knobs-reach-the-run", test_knobs_reach_the_run);
   g_test_add_func("/measure/refusals", test_refusals);
   g_test_add_func("/measure/sweep", test_sweep);
+  g_test_add_func("/measure/sweep-keeps-what-it-can", test_sweep_keeps_what_it_can);
   g_test_add_func("/measure/interrupted-sweep", test_interrupted_sweep);
   g_test_add_func("/measure/all-devices", test_all_devices);
   g_test_add_func("/measure/cold-runs-get-new-workers", test_cold_runs_get_new_workers);

@@ -226,7 +226,7 @@ static void test_yardsticks(void) {
                  "pinning", "copied 3 times");
   assert_finding(run_against((WplBaselines){.pinning_ns = 20 * MS, .pageable_ns = 30 * MS}),
                  "pinning", "from the first copy");
-  assert_finding(run_against((WplBaselines){.pinning_ns = 20 * MS, .pageable_ns = 9 * MS}),
+  assert_finding(run_against((WplBaselines){.pinning_ns = 20 * MS, .pageable_ns = 10100 * US}),
                  "pinning", "did not pay");
   assert_finding(run_against((WplBaselines){.warm_ns = 2 * MS}), "cold",
                  "took 5.00× as long as a warm one");
@@ -242,6 +242,30 @@ static void test_yardsticks(void) {
                  "on 1 of 2 steps. They typically differ by 204 µs. The furthest apart is c");
 }
 
+/* Two threads each stage for 8 ms, and their kernels share the link for the same 4 ms. */
+static WplRun *staged_run(void) {
+  WplRun *run = synthetic_run(WPL_MODE_PAGEABLE);
+  run->request.route = WPL_ROUTE_STAGED_IN_PLACE;
+  run->request.threads = 2;
+  for (int thread = 0; thread < 2; thread++) {
+    synthetic_add(run, WPL_SPAN_HOST, "memcpy", WPL_UNKNOWN, 0, 8 * MS, 80 * MB);
+    synthetic_add(run, WPL_SPAN_KERNEL, "add", thread, 6 * MS, 4 * MS, 80 * MB);
+  }
+  return run;
+}
+
+static void test_staging(void) {
+  WplRun *shared = staged_run();
+  wpl_run_finish(shared);
+  g_assert_cmpfloat(
+      wpl_rate_of_sum(shared, WPL_SPAN_KERNEL, &shared->totals.kinds[WPL_SPAN_KERNEL]).bytes_per_s,
+      ==, 40e9);
+  assert_finding(shared, "overlap", NULL);
+  assert_finding(staged_run(), "time",
+                 "Each of 2 threads spent 8.00 ms (80%) copying to and from pinned buffers. That "
+                 "moved 153 MiB at 10.0 GB/s a thread");
+}
+
 static void test_what_keeps_streams_apart(void) {
   WplRun *pageable = serial_run(WPL_MODE_PAGEABLE, 4 * MS, 2 * MS, 4 * MS);
   WplRun *by_default = serial_run(WPL_MODE_PINNED, 4 * MS, 2 * MS, 4 * MS);
@@ -254,6 +278,7 @@ static void test_what_keeps_streams_apart(void) {
 
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
+  g_test_add_func("/explain/staging", test_staging);
   g_test_add_func("/explain/yardsticks", test_yardsticks);
   g_test_add_func("/explain/what-keeps-streams-apart", test_what_keeps_streams_apart);
   g_test_add_func("/findings/time", test_time);

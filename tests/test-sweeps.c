@@ -1,8 +1,10 @@
 /* Curves, charts and files, from sweeps whose every time follows a known law. */
+#include "client/batch.h"
 #include "draw/picture.h"
 #include "formats/run-file.h"
 #include "formats/run-writer.h"
 #include "tests/processes.h"
+#include "tests/run-checks.h"
 
 #include <math.h>
 
@@ -62,6 +64,37 @@ static void test_race_with_the_cpu(void) {
   g_autoptr(GPtrArray) on_cpu = wpl_curves_of_one(sweep, WPL_PART_TOTAL);
   g_assert_null(strstr(curve_named(on_cpu, "Pinned")->remark, "CPU"));
   g_assert_null(curve_named(on_cpu, "Link’s limit"));
+}
+
+static void test_cache_does_not_lift_the_peak(void) {
+  g_autoptr(GPtrArray) sweep = synthetic_sweep(8, 26, 100);
+  for (size_t i = 20; i < 30; i++)
+    run_at(sweep, i)->total_ns /= 2;
+  g_autoptr(GPtrArray) curves = wpl_curves_of_one(sweep, WPL_PART_TOTAL);
+  assert_contains(curve_named(curves, "Pinned")->remark, "peak 40.0 GB/s");
+}
+
+/* The floor is 1 µs, and a pinned kernel takes a quarter of the total. */
+static void test_short_steps_are_left_out(void) {
+  g_autoptr(GPtrArray) runs = synthetic_sweep(8, 26, 100);
+  g_autoptr(GPtrArray) sweeps = wpl_sweeps_among(runs);
+  g_autoptr(GPtrArray) curves = wpl_curves_new(sweeps, WPL_PART_KERNEL);
+  g_autofree char *omission = wpl_sweeps_omission(sweeps, WPL_PART_KERNEL);
+  g_assert_cmpfloat(g_array_index(curve_named(curves, "Pinned")->points, WplPoint, 0).x, ==,
+                    256 * WPL_KIB);
+  g_assert_cmpstr(omission, ==, "15 points are too short for this timer");
+}
+
+static void test_matched_work_is_shared(void) {
+  g_autoptr(GPtrArray) batch = wpl_batch_new();
+  g_autoptr(WplRun) run = synthetic_run(WPL_MODE_PINNED);
+  g_ptr_array_add(batch, request_with(8, "work=auto"));
+  g_ptr_array_add(batch, request_with(8, "work=auto mode=mapped"));
+  g_ptr_array_add(batch, request_with(16, "work=auto"));
+  run->request.work = 700;
+  wpl_batch_share_work(batch, g_ptr_array_index(batch, 0), run);
+  g_assert_cmpint(((const WplRequest *)g_ptr_array_index(batch, 1))->work, ==, 700);
+  g_assert_cmpint(((const WplRequest *)g_ptr_array_index(batch, 2))->work, ==, WPL_WORK_AUTO);
 }
 
 static void test_wrong_point(void) {
@@ -155,6 +188,9 @@ int main(int argc, char **argv) {
   g_test_add_func("/sweeps/fit-and-limit", test_fit_and_limit);
   g_test_add_func("/sweeps/fit-says-only-what-was-seen", test_fit_says_only_what_was_seen);
   g_test_add_func("/sweeps/race-with-the-cpu", test_race_with_the_cpu);
+  g_test_add_func("/sweeps/cache-does-not-lift-the-peak", test_cache_does_not_lift_the_peak);
+  g_test_add_func("/sweeps/short-steps-are-left-out", test_short_steps_are_left_out);
+  g_test_add_func("/sweeps/matched-work-is-shared", test_matched_work_is_shared);
   g_test_add_func("/sweeps/wrong-point", test_wrong_point);
   g_test_add_func("/sweeps/every-point-can-be-reached", test_every_point_can_be_reached);
   g_test_add_func("/sweeps/saved-sweeps", test_saved_sweeps);

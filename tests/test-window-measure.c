@@ -48,6 +48,10 @@ static void test_options(void) {
   ui_expect("CPU, one thread");
 
   ui_click("Streams and routes");
+  choose(control_of("Route"), "Write in place");
+  ui_do("key alt+2");
+  ui_do("key alt+1");
+  ui_expect("*stage by stage, written in place");
   choose(control_of("Strategy"), "Fastest");
   g_assert_false(gtk_widget_get_sensitive(control_of("Streams")));
   ui_click("Run");

@@ -154,31 +154,32 @@ static void update(WplOptionsPicker *self) {
 }
 
 /* Only those that the sample can take in this mode. */
-static void offer_routes(WplOptionsPicker *self) {
+static void offer_routes(WplOptionsPicker *self, bool has_new_mode) {
   const int64_t chosen = get_knob(self, WPL_KNOB_ROUTE);
   g_autoptr(GtkStringList) titles = gtk_string_list_new((const char *const[]){"Auto", NULL});
   size_t count = 1;
   for (size_t i = 0; i < G_N_ELEMENTS(self->routes); i++)
     self->routes[i] = WPL_ROUTE_UNKNOWN;
   for (WplRoute route = 0; route <= WPL_ROUTE_REGISTER; route++) {
-    if (route > WPL_ROUTE_COPY && (self->mode == WPL_MODE_UNKNOWN ||
-                                   wpl_sample_route_obstacle(self->sample, self->mode, route)))
+    if (wpl_sample_route_obstacle(self->sample, self->mode, route))
       continue;
     self->routes[count++] = route;
     gtk_string_list_append(titles, wpl_knobs[WPL_KNOB_ROUTE].titles[route]);
   }
   gtk_drop_down_set_model(GTK_DROP_DOWN(self->knobs[WPL_KNOB_ROUTE]), G_LIST_MODEL(titles));
   /* Copies, chosen for one mode, would defeat the point of mapped memory. */
-  set_knob(self, WPL_KNOB_ROUTE, chosen == WPL_ROUTE_COPY ? WPL_ROUTE_UNKNOWN : chosen);
+  set_knob(self, WPL_KNOB_ROUTE,
+           chosen == WPL_ROUTE_COPY && has_new_mode ? WPL_ROUTE_UNKNOWN : chosen);
 }
 
 void wpl_options_picker_set_context(WplOptionsPicker *self, const WplSample *sample, WplMode mode,
                                     WplAxis varied) {
+  const bool has_new_mode = MIN(mode, self->mode) != WPL_MODE_UNKNOWN && mode != self->mode;
   self->sample = sample;
   self->mode = mode;
   self->varied = varied;
   self->is_updating = true;
-  offer_routes(self);
+  offer_routes(self, has_new_mode);
   self->is_updating = false;
   update(self);
 }

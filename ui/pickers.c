@@ -184,7 +184,7 @@ WplRequest *wpl_pickers_get_request(WplPickers *self) {
   }
   WplRequest *request = wpl_pickers_get_common_request(self);
   request->size = wpl_size_picker_get(self->size_picker);
-  request->mode = chosen_mode(self);
+  request->mode = gtk_widget_get_visible(self->memory) ? chosen_mode(self) : WPL_MODE_UNKNOWN;
   wpl_options_picker_get(self->options, request);
   wpl_sample_adapt_request(self->shown_sample, request);
   return request;

@@ -56,7 +56,7 @@ void wpl_sweep_page_show(WplSweepPage *self, GPtrArray *sweeps, int64_t last_val
   adw_bin_set_child(self->verdict_card, wpl_sweep_verdict_new(runs));
   gtk_label_set_text(self->title, caption[0]);
   gtk_label_set_text(self->settings, settings);
-  gtk_widget_set_tooltip_text(GTK_WIDGET(self->settings), settings);
+
   redraw(self);
   gtk_stack_set_visible_child(self->states, self->content);
 }

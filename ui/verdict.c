@@ -56,7 +56,7 @@ static GtkWidget *card_new(WplStatus status, const char *sentence, bool is_troub
 
 static GtkWidget *figure_new(const char *value, const char *caption) {
   GtkWidget *box = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "valign",
-                                GTK_ALIGN_CENTER, "margin-start", 12, NULL);
+                                GTK_ALIGN_CENTER, "margin-start", 24, NULL);
   GtkWidget *label = wpl_line_new(caption, "dim-label");
   g_object_set(label, "max-width-chars", 22, "width-chars",
                (int)MIN(g_utf8_strlen(caption, -1), 10), NULL);
@@ -65,7 +65,48 @@ static GtkWidget *figure_new(const char *value, const char *caption) {
   return box;
 }
 
-static void add_figures(GtkBox *box, const GPtrArray *runs) {
+static int natural_size(GtkWidget *widget, GtkOrientation orientation) {
+  int size = 0;
+  gtk_widget_measure(widget, orientation, -1, NULL, &size, NULL, NULL);
+  return size;
+}
+
+static void measure_figures(GtkWidget *row, GtkOrientation orientation, int for_size, int *minimum,
+                            int *natural, int *minimum_baseline, int *natural_baseline) {
+  *minimum = *natural = 0;
+  for (GtkWidget *figure = gtk_widget_get_first_child(row); figure;
+       figure = gtk_widget_get_next_sibling(figure)) {
+    const int size = natural_size(figure, orientation);
+    *natural = orientation == GTK_ORIENTATION_HORIZONTAL ? *natural + size : MAX(*natural, size);
+    *minimum = orientation == GTK_ORIENTATION_HORIZONTAL ? *minimum ?: size : *natural;
+  }
+}
+
+/* As many of the first figures as fit whole, at the right. */
+static void allocate_figures(GtkWidget *row, int width, int height, int baseline) {
+  int x = width;
+  bool has_room = true;
+  for (GtkWidget *figure = gtk_widget_get_first_child(row); figure;
+       figure = gtk_widget_get_next_sibling(figure)) {
+    has_room &= natural_size(figure, GTK_ORIENTATION_HORIZONTAL) <= x;
+    gtk_widget_set_child_visible(figure, has_room);
+    x -= has_room ? natural_size(figure, GTK_ORIENTATION_HORIZONTAL) : 0;
+  }
+  for (GtkWidget *figure = gtk_widget_get_first_child(row);
+       figure && gtk_widget_get_child_visible(figure);
+       figure = gtk_widget_get_next_sibling(figure)) {
+    const GtkAllocation place = {x, 0, natural_size(figure, GTK_ORIENTATION_HORIZONTAL),
+                                 MAX(height, natural_size(figure, GTK_ORIENTATION_VERTICAL))};
+    gtk_widget_size_allocate(figure, &place, -1);
+    x += place.width;
+  }
+}
+
+static void add_figures(GtkBox *card, const GPtrArray *runs) {
+  GtkBox *box = GTK_BOX(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0));
+  gtk_widget_set_layout_manager(GTK_WIDGET(box),
+                                gtk_custom_layout_new(NULL, measure_figures, allocate_figures));
+  gtk_box_append(card, GTK_WIDGET(box));
   if (runs->len == 1) {
     g_autoptr(GArray) figures = wpl_run_figures(g_ptr_array_index(runs, 0));
     for (size_t i = 0; i < figures->len; i++) {

@@ -89,6 +89,7 @@ static void on_run_progress(void *owner, const char *stage, double fraction) {
 static void on_run_done(void *owner, void *input, void *result, const GError *error) {
   WplWindow *self = owner;
   WplQueue *queue = &self->queue;
+  wpl_batch_share_work(queue->requests, current_request(self), result);
   const bool is_last = ++queue->n_done == queue->requests->len;
   WplRun *run = result;
   g_ptr_array_add(queue->runs, wpl_run_ref(run));
@@ -157,7 +158,9 @@ static void run_sweep(WplWindow *self) {
   WplSweepRange range;
   if (!base || !wpl_pickers_get_sweep_range(self->pickers, &range))
     return;
-  if (!wpl_batch_add_sweep(requests, wpl_sample_find(base->sample, NULL), base, &range, &error)) {
+  const WplSample *sample = wpl_sample_find(base->sample, NULL);
+  range.modes = wpl_modes_for_route(sample, base->route, range.modes);
+  if (!wpl_batch_add_sweep(requests, sample, base, &range, &error)) {
     wpl_window_show_trouble(self, error->message);
     return;
   }

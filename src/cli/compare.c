@@ -52,10 +52,10 @@ static WplRun *take_counterpart(const WplRun *a, GPtrArray *left) {
   for (int exact = 1; exact >= 0; exact--) {
     for (guint i = 0; i < left->len; i++) {
       const WplRequest *b = &((WplRun *)g_ptr_array_index(left, i))->request;
-      /* Two points of a sweep are never each other's counterpart. */
-      if (are_counterparts(&a->request, b) &&
-          ((!exact && a->sweep.id == 0) ||
-           (wpl_knobs_match(&a->request, b) && a->request.block == b->block)))
+      const bool is_same_point = a->sweep.id == 0 || wpl_axis_get(&a->request, a->sweep.axis) ==
+                                                         wpl_axis_get(b, a->sweep.axis);
+      if (are_counterparts(&a->request, b) && is_same_point &&
+          (!exact || (wpl_knobs_match(&a->request, b) && a->request.block == b->block)))
         return g_ptr_array_steal_index(left, i);
     }
   }
@@ -108,6 +108,10 @@ static void write_side(WplSink *out, const char *letter, const WplRun *run) {
                  12);
   wpl_sink_printf(out, "%s · %s · %s · %s\n", title, settings, source,
                   wpl_status_title(run->status));
+  for (size_t i = 0; i < run->warnings->len; i++) {
+    g_autofree char *message = wpl_printable(g_array_index(run->warnings, WplWarning, i).message);
+    wpl_sink_printf(out, "  Warning: %s\n", message);
+  }
 }
 
 static void write_text(WplSink *out, const Pair *pair, size_t number) {

@@ -14,7 +14,6 @@ struct Option {
   WplOptionGroups group;
   bool (*read)(const Option *option, const char *text, WplOptions *options, GError **error);
   const char *help;
-  WplKnob knob; /* for read_knob() */
 };
 
 static bool refuse(const Option *option, const char *text, const char *wanted, GError **error) {
@@ -77,15 +76,23 @@ static bool read_mode(const Option *option, const char *text, WplOptions *option
   return true;
 }
 
+static WplKnob knob_of(const Option *option) {
+  WplKnob knob = 0;
+  while (wpl_knobs[knob].flag != option->name)
+    knob++;
+  return knob;
+}
+
 static bool read_knob(const Option *option, const char *text, WplOptions *options, GError **error) {
-  const WplKnobInfo *info = &wpl_knobs[option->knob];
+  const WplKnob knob = knob_of(option);
+  const WplKnobInfo *info = &wpl_knobs[knob];
   int choice = 0;
   int64_t count = WPL_WORK_AUTO;
   if (info->names ? !read_choice(option, text, info->names, &choice, error)
-                  : (option->knob != WPL_KNOB_WORK || g_ascii_strcasecmp(text, "auto") != 0) &&
+                  : (knob != WPL_KNOB_WORK || g_ascii_strcasecmp(text, "auto") != 0) &&
                         !read_count(option, text, info->max, &count, error))
     return false;
-  wpl_knob_set(&options->request, option->knob, info->names ? choice : count);
+  wpl_knob_set(&options->request, knob, info->names ? choice : count);
   return true;
 }
 
@@ -213,9 +220,8 @@ static Option option_at(size_t index) {
   if (index < G_N_ELEMENTS(own_options))
     return own_options[index];
   const WplKnob knob = (WplKnob)(index - G_N_ELEMENTS(own_options));
-  return (Option){wpl_knobs[knob].flag, wpl_knobs[knob].names ? "NAME" : "N",
-                  WPL_FOR_RUNS,         read_knob,
-                  wpl_knobs[knob].help, knob};
+  return (Option){wpl_knobs[knob].flag, wpl_knobs[knob].names ? "NAME" : "N", WPL_FOR_RUNS,
+                  read_knob, wpl_knobs[knob].help};
 }
 
 /* getopt's codes for long options; those of the table follow. */
@@ -301,7 +307,7 @@ void wpl_options_write_help(WplSink *sink, WplOptionGroups groups) {
     const Option option = option_at(i);
     const WplText usage = wpl_text_printf("%s--%s=%s", code_of(i) == 'o' ? "-o, " : "", option.name,
                                           option.value_name);
-    const char *const *names = option.read == read_knob ? wpl_knobs[option.knob].names : NULL;
+    const char *const *names = option.read == read_knob ? wpl_knobs[knob_of(&option)].names : NULL;
     g_autofree char *choices = names ? wpl_names_join(names) : NULL;
     if (!(option.group & groups))
       continue;

@@ -188,7 +188,9 @@ void wpl_report_point(WplSink *out, WplRun *run, WplPart part, bool with_header)
       out, WPL_INK_PLAIN,
       (const char *const[]){
           wpl_format_x(run->sweep.axis, point.x).text,
-          wpl_format_time(is_timed ? llround(point.ns) : WPL_UNKNOWN).text,
+          is_timed                         ? wpl_format_time(llround(point.ns)).text
+          : point.bytes > 0 && point.x > 0 ? "too short"
+                                           : "–",
           is_timed ? wpl_format_time(llround((point.high_ns - point.low_ns) / 2)).text : NULL,
           wpl_format_rate(wpl_point_rate(&point)).text,
           wpl_run_cpu_ns(run) > 0 ? wpl_format_time(wpl_run_cpu_ns(run)).text : NULL, NULL});
@@ -210,4 +212,8 @@ void wpl_report_curves(WplSink *out, GPtrArray *sweep, WplPart part) {
     wpl_write_cell(out, WPL_INK_PLAIN, curve->title, MODE_WIDTH + 2);
     wpl_sink_printf(out, "%s\n", curve->remark);
   }
+  g_autoptr(GPtrArray) sweeps = wpl_sweeps_among(sweep);
+  g_autofree char *omission = wpl_sweeps_omission(sweeps, part);
+  if (omission)
+    wpl_sink_printf(out, "  %s.\n", omission);
 }

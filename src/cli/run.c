@@ -25,7 +25,10 @@ WplExit wpl_command_run(const WplOptions *options, GError **error) {
 
 WplExit wpl_command_run_all(const WplOptions *options, GError **error) {
   g_autoptr(GPtrArray) batch = wpl_batch_new();
-  if (!wpl_batch_add_all(batch, &options->request, options->modes ?: WPL_BASIC_MODES,
+  g_autoptr(WplRequest) together = wpl_request_dup(&options->request);
+  /* This sample has every option, so what it refuses would be dropped from every run. */
+  if (!wpl_sample_complete_request(wpl_sample_find("add-float", NULL), together, error) ||
+      !wpl_batch_add_all(batch, &options->request, options->modes ?: WPL_BASIC_MODES,
                          given_size(options), error))
     return WPL_EXIT_USAGE;
   return wpl_session_run(options, batch, WPL_SESSION_TABLE, error);

@@ -30,7 +30,8 @@ static WplRun *run_at(const Session *session, size_t index) {
 /* Asking for the impossible is a mistake in the arguments, but in a table it is natural for a size
  * not to suit every run. */
 static bool is_usage_error(const Session *session, const WplRun *run) {
-  return run->cause == WPL_CAUSE_BAD_REQUEST ||
+  const bool has_points = session->style == WPL_SESSION_SWEEP && session->runs->len > 1;
+  return (run->cause == WPL_CAUSE_BAD_REQUEST && !has_points) ||
          (run->cause == WPL_CAUSE_TOO_BIG && session->style == WPL_SESSION_REPORTS);
 }
 
@@ -42,6 +43,10 @@ static const WplRun *find_cause(const Session *session, WplCause cause) {
   return NULL;
 }
 
+static bool has_several_devices(const Session *session) {
+  return session->batch->len > session->n_per_device;
+}
+
 static void print_text(const Session *session, WplRun *run) {
   WplSink *out = session->options->out;
   const size_t index = session->runs->len - 1;
@@ -50,6 +55,10 @@ static void print_text(const Session *session, WplRun *run) {
     return; /* stderr says it once */
   if (index > 0 && (is_device_new || session->style == WPL_SESSION_REPORTS))
     wpl_sink_puts(out, "\n");
+  if (is_device_new && has_several_devices(session)) {
+    g_autofree char *uuid = wpl_printable(run->device.uuid);
+    wpl_sink_printf(out, "GPU %s (%s)\n", wpl_format_count(run->device.index).text, uuid);
+  }
   if (session->style == WPL_SESSION_REPORTS) {
     wpl_report_run(out, run);
     return;
@@ -82,7 +91,7 @@ static void print_run(const Session *session, WplRun *run) {
   } else if (session->options->format == WPL_OUTPUT_TAP) {
     if (is_first)
       wpl_tap_write_plan(out, session->batch->len);
-    wpl_tap_write_run(out, session->runs->len, run);
+    wpl_tap_write_run(out, session->runs->len, run, has_several_devices(session));
   }
 }
 
@@ -142,6 +151,7 @@ static WplRun *run_one(const Session *session, const WplRequest *request) {
 
 static bool run_and_print(const Session *session, GError **error) {
   WplSweepTag tag = {0, session->options->axis, (int64_t)session->n_per_device};
+  g_assert(session->n_per_device > 0);
   for (size_t i = 0; i < session->batch->len; i++) {
     WplRun *run = run_one(session, g_ptr_array_index(session->batch, i));
     if (!run)
@@ -150,6 +160,7 @@ static bool run_and_print(const Session *session, GError **error) {
       tag.id = i % session->n_per_device == 0 ? wpl_sweep_next_id() : tag.id;
       run->sweep = tag;
     }
+    wpl_batch_share_work(session->batch, g_ptr_array_index(session->batch, i), run);
     g_ptr_array_add(session->runs, run);
     if (is_usage_error(session, run))
       return wpl_fail(error, run->cause, "%s", run->message ?: "The worker refused the request.");

@@ -3,6 +3,7 @@
 
 #include "cli/report.h"
 #include "explain/findings.h"
+#include "explain/wording.h"
 #include "formats/csv.h"
 #include "formats/fields.h"
 #include "model/units.h"
@@ -48,6 +49,7 @@ static void put_run(WplJsonWriter *writer, const WplRun *run) {
   wpl_json_put_string(writer, "status", wpl_status_names[run->status]);
   wpl_json_put_count(writer, "total_ns", run->total_ns);
   put_totals(writer, &run->totals);
+  wpl_fields_write_array(writer, "warnings", wpl_warning_fields, run->warnings);
   wpl_json_begin_array(writer, "findings", WPL_JSON_INDENTED);
   for (size_t i = 0; i < findings->len; i++) {
     const WplFinding *finding = g_ptr_array_index(findings, i);
@@ -100,6 +102,9 @@ static void write_sweep(WplSink *out, GPtrArray *sweep, WplPart part) {
   for (size_t i = 0; i < sweep->len; i++)
     wpl_report_point(out, g_ptr_array_index(sweep, i), part, i == 0);
   wpl_report_curves(out, sweep, part);
+  g_autofree char *warning = wpl_runs_warning(sweep);
+  if (warning)
+    wpl_sink_printf(out, "Warning: %s\n", warning);
 }
 
 static void write_text(WplSink *out, const GPtrArray *runs, WplPart part) {

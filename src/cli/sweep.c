@@ -8,7 +8,7 @@ static bool list_points(const WplOptions *options, const WplSample *sample, GPtr
                         GError **error) {
   g_autoptr(WplRequest) base = wpl_request_dup(&options->request);
   WplSweepRange range = wpl_sweep_default_range(sample, options->axis);
-  range.modes = options->modes ?: range.modes;
+  range.modes = options->modes ?: wpl_modes_for_route(sample, base->route, range.modes);
   if ((options->size.amount > 0 &&
        !wpl_size_to_elements(options->size, wpl_element_bytes(sample->element), &base->size,
                              error)) ||

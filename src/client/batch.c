@@ -50,6 +50,24 @@ void wpl_batch_add_modes(GPtrArray *batch, const WplRequest *base, WplModeSet mo
   }
 }
 
+void wpl_batch_share_work(GPtrArray *batch, const WplRequest *asked, const WplRun *run) {
+  const bool has_matched = asked->work == WPL_WORK_AUTO && run->request.work > 0;
+  for (size_t i = 0; has_matched && i < batch->len; i++) {
+    WplRequest *other = g_ptr_array_index(batch, i);
+    if (other->work == WPL_WORK_AUTO && other->size == asked->size &&
+        g_strcmp0(other->sample, asked->sample) == 0 &&
+        g_strcmp0(other->device, asked->device) == 0)
+      other->work = run->request.work;
+  }
+}
+
+WplModeSet wpl_modes_for_route(const WplSample *sample, WplRoute route, WplModeSet modes) {
+  WplModeSet suited = 0;
+  for (WplMode mode = 0; mode < WPL_N_MODES; mode++)
+    suited |= wpl_sample_route_obstacle(sample, mode, route) ? 0 : modes & WPL_MODE_BIT(mode);
+  return suited ?: modes;
+}
+
 WplSweepRange wpl_sweep_default_range(const WplSample *sample, WplAxis axis) {
   static const int64_t ends[WPL_N_AXES][2] = {[WPL_AXIS_STREAMS] = {1, 16},
                                               [WPL_AXIS_CHUNKS] = {1, 1024},
@@ -106,7 +124,13 @@ static bool add_points_at(GPtrArray *batch, const WplSample *sample, const WplRe
       request->repeat = repetitions_of_point(sample, request->size);
     if (!wpl_batch_add(batch, sample, request, NULL, error))
       return false;
-    if (wpl_axis_get(g_ptr_array_index(batch, batch->len - 1), range->axis) != value)
+    const WplRequest *added = g_ptr_array_index(batch, batch->len - 1);
+    if (range->axis == WPL_AXIS_CHUNKS && added->chunks > 0 && added->chunks < value)
+      return wpl_fail(
+          error, WPL_CAUSE_BAD_REQUEST,
+          "%s elements make at most %s chunks. End the sweep there, or use a larger size.",
+          wpl_format_count(added->size).text, wpl_format_count(added->chunks).text);
+    if (wpl_axis_get(added, range->axis) != value)
       return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
                       "With these options, %s cannot be run with --%s=%" PRId64
                       ", so that cannot be varied.",

@@ -19,6 +19,13 @@ bool wpl_batch_add_all(GPtrArray *batch, const WplRequest *base, WplModeSet mode
 /* Appends `base` in each of `modes`. Its route applies to the modes that can take it. */
 void wpl_batch_add_modes(GPtrArray *batch, const WplRequest *base, WplModeSet modes);
 
+/* Once a run has matched its work to its copies, the requests that left theirs open for the same
+ * sample, size and device take that amount, so that they can be compared with it. */
+void wpl_batch_share_work(GPtrArray *batch, const WplRequest *asked, const WplRun *run);
+
+/* Those of `modes` in which the sample can take a route, or all of them if there are none. */
+WplModeSet wpl_modes_for_route(const WplSample *sample, WplRoute route, WplModeSet modes);
+
 /* A sweep doubles from `from`, and ends on `to`. */
 typedef struct {
   WplAxis axis;

@@ -137,8 +137,8 @@ static WplText y_label(WplPlot plot, double value) {
 }
 
 static void paint_y_axis(WplPainter *painter, const WplChartLayout *layout) {
-  static const char *const titles[][2] = {[WPL_PLOT_RATE] = {"Rate", "higher is better"},
-                                          [WPL_PLOT_TIME] = {"Time", "lower is better"}};
+  static const char *const titles[] = {
+      [WPL_PLOT_RATE] = "Rate, higher is better", [WPL_PLOT_TIME] = "Time, lower is better"};
   const WplChart *chart = layout->chart;
   const WplRect *plot = &layout->plot;
   const double em = painter->em;
@@ -161,9 +161,10 @@ static void paint_y_axis(WplPainter *painter, const WplChartLayout *layout) {
       wpl_painter_show_text(painter, painter->palette.dim_text, plot->x - 0.6 * em - width, y);
     }
   }
-  const WplText title = wpl_text_printf("%s · %s, %s", wpl_part_titles[chart->part],
-                                        titles[chart->plot][0], titles[chart->plot][1]);
-  wpl_painter_set_text(painter, WPL_FACE_LABEL, title.text, plot->width);
+  g_autofree char *omission = wpl_sweeps_omission(chart->sweeps, chart->part);
+  g_autofree char *title =
+      g_strjoin(" · ", wpl_part_titles[chart->part], titles[chart->plot], omission, NULL);
+  wpl_painter_set_text(painter, WPL_FACE_LABEL, title, layout->frame.width - 2.4 * em);
   wpl_painter_show_text(painter, painter->palette.dim_text, 1.2 * em, plot->y - 1.3 * em);
 }
 
@@ -266,10 +267,15 @@ static void paint_legend(WplPainter *painter, const WplChartLayout *layout) {
   const double em = painter->em;
   const double title_x = (1.8 + SWATCH) * em;
   double remark_x = 0;
+  double widest_remark = 0;
   for (size_t i = 0; i < curves->len; i++) {
     const double width = wpl_painter_set_text(
         painter, WPL_FACE_LABEL, ((const WplCurve *)g_ptr_array_index(curves, i))->title, INFINITY);
-    remark_x = fmax(remark_x, title_x + width + 1.2 * em);
+    remark_x = fmax(remark_x, title_x + width + em);
+    widest_remark = fmax(
+        widest_remark,
+        wpl_painter_set_text(painter, WPL_FACE_BODY,
+                             ((const WplCurve *)g_ptr_array_index(curves, i))->remark, INFINITY));
   }
   for (size_t i = 0; i < curves->len; i++) {
     const WplCurve *curve = g_ptr_array_index(curves, i);
@@ -281,8 +287,10 @@ static void paint_legend(WplPainter *painter, const WplChartLayout *layout) {
     paint_marker(painter, curve, (1.2 + SWATCH / 2) * em, y);
     wpl_painter_set_text(painter, WPL_FACE_LABEL, curve->title, INFINITY);
     wpl_painter_show_text(painter, painter->palette.text, title_x, y);
-    wpl_painter_set_text(painter, WPL_FACE_BODY, curve->remark,
-                         layout->frame.width - remark_x - em);
+    wpl_painter_set_text(painter,
+                         remark_x + widest_remark + em > layout->frame.width ? WPL_FACE_SMALL
+                                                                             : WPL_FACE_BODY,
+                         curve->remark, layout->frame.width - remark_x - em / 2);
     wpl_painter_show_text(
         painter, curve->kind == WPL_CURVE_MODE ? painter->palette.text : painter->palette.dim_text,
         remark_x, y);
@@ -312,7 +320,8 @@ static void paint_marked(WplPainter *painter, const WplChartLayout *layout) {
 void wpl_paint_chart(WplPainter *painter, const WplChartLayout *layout) {
   const GPtrArray *curves = layout->chart->curves;
   if (curves->len == 0) {
-    wpl_painter_set_text(painter, WPL_FACE_BODY, "No point has such a time.", INFINITY);
+    g_autofree char *omission = wpl_sweeps_omission(layout->chart->sweeps, layout->chart->part);
+    wpl_painter_set_text(painter, WPL_FACE_BODY, omission ?: "No point has such a time", INFINITY);
     wpl_painter_show_text(painter, painter->palette.dim_text, 1.2 * painter->em, layout->plot.y);
     return;
   }

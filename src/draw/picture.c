@@ -51,6 +51,9 @@ static GStrv caption_of(const WplTimeline *timeline) {
   else
     for (size_t i = 0; i < timeline->n_tracks; i++)
       lines[i + 1] = describe(&timeline->tracks[i]);
+  g_autofree char *doubts = wpl_runs_doubts(timeline->runs);
+  g_autofree char *last = lines[g_strv_length(lines) - 1];
+  lines[g_strv_length(lines) - 1] = g_strconcat(last, doubts, NULL);
   return lines;
 }
 

@@ -171,7 +171,7 @@ bool wpl_buffers_allocate(WplBuffers *buffers, GError **error) {
 
 bool wpl_buffers_release(WplBuffers *buffers, GError **error) {
   bool ok = true;
-  for (size_t i = 0; i < WPL_MAX_BUFFERS; i++)
+  for (size_t i = 0; buffers->plan && i < buffers->plan->n_buffers; i++)
     if (buffers->data[i])
       ok &= release(buffers, i, ok ? error : NULL);
   return ok;

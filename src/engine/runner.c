@@ -8,6 +8,8 @@
 /* Each step of each repetition is kept until the medians are known. */
 #define MAX_STEP_TIMES 10000000
 
+#define WARM_PASSES 3
+
 /* Half the distance between the quartiles, past which a total is called noisy. */
 #define NOISY_SHARE 0.05
 #define NOISY_NS 2000
@@ -71,7 +73,15 @@ static bool measure_cold(WplRig *rig, GError **error) {
     return false;
   *wpl_timings_total(timings, 0) = wpl_repetition_extent_ns(first, rig->plan);
   wpl_timings_record(timings, run);
-  return wpl_rig_time(rig, "a warm pass", &run->baselines.warm_ns, error);
+  /* With the same instruments, or their cost would pass for the cold's. */
+  int64_t warm_ns[WARM_PASSES];
+  for (size_t i = 0; i < WARM_PASSES; i++) {
+    if (!backend->class->time_steps(backend, first, error))
+      return false;
+    warm_ns[i] = wpl_repetition_extent_ns(first, rig->plan);
+  }
+  run->baselines.warm_ns = wpl_spread_of(warm_ns, WARM_PASSES).median_ns;
+  return true;
 }
 
 static bool choose(WplRig *rig, GError **error) {
@@ -109,7 +119,9 @@ static bool time_baselines(WplRig *rig, WplAffinity *affinity, GError **error) {
       request->baselines != WPL_BASELINES_NONE && rig->sample->features & WPL_FEATURE_ADD;
   const bool is_pinned = request->mode != WPL_MODE_PAGEABLE && request->mode != WPL_MODE_MAPPED &&
                          !wpl_run_is_cpu(run);
-  const bool wants_pageable = request->baselines == WPL_BASELINES_ALL &&
+  const bool copies_once =
+      request->passes <= 1 || rig->sample->features & (WPL_FEATURE_ADD | WPL_FEATURE_CHUNKS);
+  const bool wants_pageable = request->baselines == WPL_BASELINES_ALL && copies_once &&
                               request->route <= WPL_ROUTE_COPY && request->start != WPL_START_COLD;
   /* The CPU reads write-combined memory far too slowly for that to be fair. */
   const bool needs_pageable = wants_cpu && request->mode == WPL_MODE_WRITE_COMBINED;

@@ -7,6 +7,12 @@
 #include <math.h>
 
 #define MIN_FIT_POINTS 4
+#define FIT_FIRST_POINTS 4
+#define FIT_LAST_POINTS 3
+#define LEVEL_RATES 0.1
+
+/* A race is won by more than this, and with the upper quartile too. */
+#define LEAST_LEAD 0.02
 
 /* A peak is stated only if the sweep went this far past the size that reaches half of it, and a
  * latency only if it began this far before. */
@@ -42,6 +48,12 @@ static void sum_steps(const WplRun *run, WplSpanKind kind, WplPoint *point) {
   point->bytes = (double)run->totals.kinds[kind].bytes;
 }
 
+static bool is_too_short(const WplRun *run, WplPart part) {
+  const WplSum *sum = &run->totals.kinds[part_kinds[part]];
+  return part != WPL_PART_TOTAL && sum->count > 0 &&
+         wpl_near_timer_floor(run, sum->duration_ns / sum->count);
+}
+
 bool wpl_point_of(WplRun *run, WplPart part, WplPoint *point) {
   const WplSample *sample = wpl_sample_find(run->request.sample, NULL);
   const WplAxis axis = run->sweep.axis;
@@ -54,6 +66,8 @@ bool wpl_point_of(WplRun *run, WplPart part, WplPoint *point) {
     point->high_ns = (double)run->spread.q3_ns;
   } else {
     sum_steps(run, part_kinds[part], point);
+    if (is_too_short(run, part))
+      point->ns = 0;
   }
   point->low_ns = point->low_ns > 0 ? fmin(point->low_ns, point->ns) : point->ns;
   point->high_ns = fmax(point->high_ns, point->ns);
@@ -69,7 +83,9 @@ WplFit wpl_fit_points(const GArray *points) {
   /* Dividing by each time makes the line u·latency + v/peak = 1. */
   for (size_t i = 0; i < points->len; i++) {
     const WplPoint *point = &g_array_index(points, WplPoint, i);
-    if (point->run && point->run->status == WPL_STATUS_FAIL)
+    /* Middling sizes get help from caches, which says nothing of the latency or of the peak. */
+    if (point->run->status == WPL_STATUS_FAIL ||
+        (i >= FIT_FIRST_POINTS && i + FIT_LAST_POINTS < points->len))
       continue;
     const double u = 1 / point->ns;
     const double v = point->bytes / point->ns;
@@ -87,6 +103,11 @@ WplFit wpl_fit_points(const GArray *points) {
     return none;
   const double latency_ns = (u1 * vv - v1 * uv) / determinant;
   const double ns_per_byte = (v1 * uu - u1 * uv) / determinant;
+  /* Where even the first size is large, the latency is lost in the noise, and only a peak is left.
+   */
+  if (latency_ns <= 0 && last > first &&
+      fabs(wpl_point_rate(last) / wpl_point_rate(last - 1) - 1) < LEVEL_RATES)
+    return (WplFit){NAN, wpl_point_rate(last), NAN};
   if (!(latency_ns > 0 && ns_per_byte > 0 && latency_ns < (double)WPL_MAX_TIME_NS))
     return none;
 
@@ -173,24 +194,31 @@ static void race_the_cpu(WplCurve *curve, const WplCurve *cpu, WplAxis axis, GSt
   const WplPoint *ahead_from = NULL;
   size_t n_ahead = 0;
   size_t n_races = 0;
+  bool is_level = false;
   for (size_t i = 0; i < curve->points->len; i++) {
     const WplPoint *point = &g_array_index(curve->points, WplPoint, i);
     const WplPoint *rival = point_at(cpu, point->x);
     if (!rival || point->run->status == WPL_STATUS_FAIL || wpl_run_is_cpu(point->run))
       continue;
     n_races++;
-    n_ahead += point->ns < rival->ns;
-    ahead_from = point->ns < rival->ns ? ahead_from ?: point : NULL;
+    const bool is_ahead = point->high_ns < rival->ns * (1 - LEAST_LEAD);
+    is_level = !is_ahead && point->low_ns < rival->ns * (1 + LEAST_LEAD);
+    n_ahead += is_ahead;
+    ahead_from = is_ahead ? ahead_from ?: point : NULL;
   }
   if (n_races == 0)
     return;
   if (n_ahead == n_races) {
-    add_remark(remark, "ahead of the CPU throughout", "");
+    add_remark(remark, "ahead of the CPU at every point", "");
   } else if (ahead_from) {
     curve->overtakes = ahead_from;
     add_remark(remark, "overtakes the CPU at ", wpl_format_x(axis, ahead_from->x).text);
   } else {
-    add_remark(remark, n_ahead > 0 ? "ends behind the CPU" : "never overtakes the CPU", "");
+    add_remark(remark,
+               is_level      ? "ends level with the CPU"
+               : n_ahead > 0 ? "ends behind the CPU"
+                             : "never overtakes the CPU",
+               "");
   }
 }
 
@@ -203,17 +231,19 @@ static void read_curve(WplCurve *curve, const WplCurve *cpu, WplAxis axis) {
     if (!isnan(curve->fit.peak_bytes_per_s))
       add_remark(remark, "peak ", wpl_format_rate(curve->fit.peak_bytes_per_s).text);
     if (!isnan(curve->fit.half_peak_x))
-      add_remark(remark, "half of it at ", wpl_format_bytes(round(curve->fit.half_peak_x)).text);
+      add_remark(remark, "half at ", wpl_format_bytes(round(curve->fit.half_peak_x)).text);
   } else {
-    const WplPoint *best = &g_array_index(curve->points, WplPoint, 0);
-    for (size_t i = 1; i < curve->points->len; i++)
-      if (g_array_index(curve->points, WplPoint, i).ns < best->ns &&
-          g_array_index(curve->points, WplPoint, i).run->status != WPL_STATUS_FAIL)
-        best = &g_array_index(curve->points, WplPoint, i);
-    add_remark(remark, "quickest at ",
-               wpl_text_printf("%s, in %s", wpl_format_x(axis, best->x).text,
-                               wpl_format_time(llround(best->ns)).text)
-                   .text);
+    const WplPoint *best = NULL;
+    for (size_t i = 0; i < curve->points->len; i++) {
+      const WplPoint *point = &g_array_index(curve->points, WplPoint, i);
+      if (point->run->status != WPL_STATUS_FAIL && (!best || point->ns < best->ns))
+        best = point;
+    }
+    if (best)
+      add_remark(remark, "quickest at ",
+                 wpl_text_printf("%s, in %s", wpl_format_x(axis, best->x).text,
+                                 wpl_format_time(llround(best->ns)).text)
+                     .text);
   }
   race_the_cpu(curve, cpu, axis, remark);
   curve->remark = g_string_free(remark, FALSE);
@@ -277,6 +307,18 @@ GPtrArray *wpl_curves_new(const GPtrArray *sweeps, WplPart part) {
     add_limit(curves, sweeps, i, part);
   }
   return curves;
+}
+
+char *wpl_sweeps_omission(const GPtrArray *sweeps, WplPart part) {
+  int64_t count = 0;
+  for (size_t i = 0; i < sweeps->len; i++) {
+    const GPtrArray *sweep = g_ptr_array_index(sweeps, i);
+    for (size_t j = 0; j < sweep->len; j++)
+      count += is_too_short(g_ptr_array_index(sweep, j), part);
+  }
+  return count ? g_strdup_printf("%s too short for this timer",
+                                 wpl_format_plural(count, "point is", "points are").text)
+               : NULL;
 }
 
 GPtrArray *wpl_curves_of_one(GPtrArray *sweep, WplPart part) {

@@ -56,6 +56,9 @@ GPtrArray *wpl_curves_new(const GPtrArray *sweeps, WplPart part);
 
 GPtrArray *wpl_curves_of_one(GPtrArray *sweep, WplPart part);
 
+/* "12 points are too short for this timer", or NULL. The caller frees it. */
+char *wpl_sweeps_omission(const GPtrArray *sweeps, WplPart part);
+
 /* Fails with WPL_CAUSE_BAD_REQUEST if they are too many, or vary different things. */
 bool wpl_sweeps_can_overlay(const GPtrArray *sweeps, GError **error);
 
@@ -65,7 +68,7 @@ static inline double wpl_point_rate(const WplPoint *point) {
   return point->bytes * 1e9 / point->ns;
 }
 
-/* False if the run has no such time. */
+/* False if the run has no such time, or it is too near the timer's floor to plot. */
 bool wpl_point_of(WplRun *run, WplPart part, WplPoint *point);
 
 /* "Size of each vector", "Streams". */

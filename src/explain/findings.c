@@ -25,7 +25,7 @@ static void finding_free(void *data) {
 
 /* Gives the request to alter, or NULL if this is not a run that can be made again. */
 static WplRequest *suggest(WplFinding *finding, const WplRun *run, const char *title) {
-  if (!wpl_sample_find(run->request.sample, NULL) || run->request.size < 1)
+  if (!wpl_sample_is_listed(run->request.sample) || run->request.size < 1)
     return NULL;
   finding->experiment_title = g_strdup(title);
   finding->experiment = wpl_request_dup(&run->request);
@@ -53,8 +53,13 @@ static void suggest_larger_size(WplFinding *finding, const WplRun *run) {
   if (!sample || sample->one_block || run->request.size >= LARGER_SIZE)
     return;
   WplRequest *request = suggest(finding, run, title.text);
-  if (request)
-    request->size = LARGER_SIZE;
+  if (!request)
+    return;
+  /* A short vector may have cut these down. */
+  request->size = LARGER_SIZE;
+  request->threads = WPL_UNKNOWN;
+  if (wpl_route_is_staged(request->route) || request->chunks < request->streams)
+    request->chunks = WPL_UNKNOWN;
 }
 
 static WplText time_and_share(const WplRun *run, int64_t ns) {
@@ -102,8 +107,33 @@ static void weigh_copying_and_computing(const WplRun *run, WplFinding *finding) 
     suggest_mode(finding, run, WPL_MODE_MAPPED);
 }
 
+static bool staging(const WplRun *run, WplFinding *finding) {
+  WplSum sum = {0};
+  if (!wpl_route_is_staged(run->request.route) || wpl_run_is_cpu(run))
+    return false;
+  for (size_t i = 0; i < run->spans.count; i++)
+    if (run->spans.items[i].kind == WPL_SPAN_HOST && run->spans.items[i].bytes > 0)
+      wpl_sum_add(&sum, &run->spans, &run->spans.items[i]);
+  if (sum.duration_ns == 0)
+    return false;
+  finding->stake_ns = sum.duration_ns / MAX(run->request.threads, 1);
+  finding->headline = g_strdup_printf(
+      "%s spent %s copying to and from pinned buffers.",
+      run->request.threads > 1
+          ? wpl_text_printf("Each of %s threads", wpl_format_count(run->request.threads).text).text
+          : "The host",
+      time_and_share(run, finding->stake_ns).text);
+  finding->detail =
+      g_strdup_printf("That moved %s at %s a thread, while the device worked on other chunks.",
+                      wpl_format_bytes((double)sum.bytes).text,
+                      wpl_format_rate((double)sum.bytes * 1e9 / (double)sum.duration_ns).text);
+  return true;
+}
+
 static bool where_the_time_went(const WplRun *run, WplFinding *finding) {
   const WplTotals *totals = &run->totals;
+  if (staging(run, finding))
+    return true;
   finding->stake_ns = MAX(totals->copying_ns, totals->computing_ns);
   if (totals->copying_ns > 0 && totals->computing_ns > 0) {
     weigh_copying_and_computing(run, finding);
@@ -135,8 +165,9 @@ static bool where_the_time_went(const WplRun *run, WplFinding *finding) {
 
 /* The time that a part would have saved at the hardware's peak. */
 static int64_t time_above_peak(const WplSum *sum, const WplRate *rate) {
-  return isnan(rate->share_of_peak) ? 0
-                                    : llround((double)sum->duration_ns * (1 - rate->share_of_peak));
+  return isnan(rate->share_of_peak)
+             ? 0
+             : llround((double)wpl_sum_time_ns(sum) * (1 - rate->share_of_peak));
 }
 
 static bool copies_against_the_link(const WplRun *run, WplFinding *finding) {
@@ -292,13 +323,15 @@ static bool overlap(const WplRun *run, WplFinding *finding) {
   const WplTotals *totals = &run->totals;
   int64_t in_turn_ns = 0;
   WplSpanKind longest = WPL_SPAN_H2D;
+  /* A sample's steps of one kind only slow each other down when they run side by side. */
   for (int kind = WPL_SPAN_H2D; kind < WPL_N_SPAN_KINDS; kind++) {
-    in_turn_ns += totals->kinds[kind].duration_ns;
+    in_turn_ns +=
+        run->request.sample ? totals->kinds[kind].covered_ns : totals->kinds[kind].duration_ns;
     if (totals->kinds[kind].duration_ns > totals->kinds[longest].duration_ns)
       longest = kind;
   }
   const int64_t gained_ns = in_turn_ns - totals->device_busy_ns;
-  const int64_t within_reach_ns = totals->device_busy_ns - totals->kinds[longest].duration_ns;
+  const int64_t within_reach_ns = totals->device_busy_ns - totals->kinds[longest].covered_ns;
 
   if (wpl_run_share(run, gained_ns) >= NOTABLE_SHARE / 10 && gained_ns >= within_reach_ns / 10) {
     finding->stake_ns = gained_ns;

@@ -50,7 +50,7 @@ char *wpl_sweep_settings(const GPtrArray *sweep) {
     const WplRequest *other = &((const WplRun *)g_ptr_array_index(sweep, i))->request;
     for (WplKnob knob = 0; knob < WPL_N_KNOBS; knob++)
       if (wpl_knob_get(other, knob) != wpl_knob_get(&last->request, knob))
-        wpl_knob_set(common, knob, WPL_UNKNOWN);
+        wpl_knob_set(common, knob, knob == WPL_KNOB_WORK ? WPL_WORK_AUTO : WPL_UNKNOWN);
   }
   wpl_axis_set(common, last->sweep.axis, WPL_UNKNOWN);
   common->mode = WPL_MODE_UNKNOWN;
@@ -68,8 +68,9 @@ GStrv wpl_sweeps_caption(const GPtrArray *sweeps) {
     g_autofree char *settings = wpl_sweep_settings(sweep);
     g_autofree char *name =
         sweeps->len == 1 ? g_strdup("") : g_strdup_printf("%c: %s · ", (char)('A' + i), title);
-    lines[i + 1] = g_strdup_printf("%s%s · %s", name, settings,
-                                   wpl_status_title(wpl_gravest_of(sweep)->status));
+    g_autofree char *doubts = wpl_runs_doubts(sweep);
+    lines[i + 1] = g_strdup_printf("%s%s · %s%s", name, settings,
+                                   wpl_status_title(wpl_gravest_of(sweep)->status), doubts);
   }
   return lines;
 }

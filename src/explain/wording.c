@@ -41,7 +41,15 @@ static GString *describe_way(const WplRequest *request) {
     add_clause(text, request, WPL_KNOB_CHUNKS);
     return text;
   }
-  if (request->chunks > 1 || request->streams > 1)
+  if (request->chunks > 0 && request->chunks < request->streams)
+    g_string_printf(text, "%s on %s of %s", wpl_knob_phrase(request, WPL_KNOB_CHUNKS).text,
+                    wpl_format_count(request->chunks).text,
+                    wpl_knob_phrase(request, WPL_KNOB_STREAMS).text);
+  else if (request->chunks <= 0 && request->streams > 1)
+    add_clause(text, request, WPL_KNOB_STREAMS);
+  else if (request->chunks > 1 && request->streams <= 0)
+    add_clause(text, request, WPL_KNOB_CHUNKS);
+  else if (request->chunks > 1)
     g_string_printf(text, "%s on %s", wpl_knob_phrase(request, WPL_KNOB_CHUNKS).text,
                     request->default_stream == WPL_DEFAULT_STREAM_ALL
                         ? "the default stream"
@@ -112,18 +120,33 @@ const WplRun *wpl_gravest_of(const GPtrArray *runs) {
   return worst;
 }
 
-char *wpl_runs_warning(const GPtrArray *runs) {
+static const WplWarning *chief_warning(const GPtrArray *runs, size_t *n_warned) {
   const WplWarning *chosen = NULL;
-  size_t n_warned = 0;
   for (size_t i = 0; i < runs->len; i++) {
     const GArray *warnings = ((const WplRun *)g_ptr_array_index(runs, i))->warnings;
-    n_warned += warnings->len > 0;
+    *n_warned += warnings->len > 0;
     /* Noise is more often an effect than a cause, and comes last. */
     if (warnings->len > 0 &&
         (!chosen || (g_strcmp0(chosen->kind, "noise") == 0 &&
                      g_strcmp0(g_array_index(warnings, WplWarning, 0).kind, "noise") != 0)))
       chosen = &g_array_index(warnings, WplWarning, 0);
   }
+  return chosen;
+}
+
+char *wpl_runs_doubts(const GPtrArray *runs) {
+  size_t n_warned = 0;
+  const WplWarning *chosen = chief_warning(runs, &n_warned);
+  g_autofree char *kind = chosen ? shortened(chosen->kind) : NULL;
+  if (!chosen)
+    return g_strdup("");
+  return g_strdup_printf(" · %sdoubtful (%s)",
+                         runs->len > 1 ? wpl_text_printf("%zu ", n_warned).text : "", kind);
+}
+
+char *wpl_runs_warning(const GPtrArray *runs) {
+  size_t n_warned = 0;
+  const WplWarning *chosen = chief_warning(runs, &n_warned);
   if (!chosen)
     return NULL;
   g_autofree char *message = wpl_printable(chosen->message);

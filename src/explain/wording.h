@@ -37,6 +37,9 @@ const WplRun *wpl_gravest_of(const GPtrArray *runs);
 /* The chief reason to doubt their figures, or NULL. */
 char *wpl_runs_warning(const GPtrArray *runs);
 
+/* The same for a caption: " · 3 doubtful (noise)", or nothing. */
+char *wpl_runs_doubts(const GPtrArray *runs);
+
 /* The sentence under a status's title. */
 char *wpl_run_verdict(const WplRun *run);
 

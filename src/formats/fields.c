@@ -215,6 +215,8 @@ bool wpl_fields_read_array(const WplJson *array, const WplField *fields, GArray 
   if (array && (array->type != WPL_JSON_ARRAY || wpl_json_length(array) > MAX_RECORDS))
     return wpl_fail(error, WPL_CAUSE_BAD_FILE, "“%s” must be an array of at most %d items",
                     array->key, MAX_RECORDS);
+  if (!array)
+    return true;
   g_array_set_size(records, (guint)wpl_json_length(array));
   for (size_t i = 0; i < records->len; i++) {
     for (const WplField *field = fields; field->key; field++)

@@ -27,13 +27,15 @@ char *wpl_tap_name(const WplRun *run) {
                    *point.text ? point.text : NULL, NULL);
 }
 
-void wpl_tap_write_run(WplSink *sink, size_t number, const WplRun *run) {
+void wpl_tap_write_run(WplSink *sink, size_t number, const WplRun *run, bool names_gpu) {
   const bool failed = run->status == WPL_STATUS_FAIL || run->status == WPL_STATUS_ERROR;
   g_autofree char *name = wpl_tap_name(run);
   g_autofree char *message = wpl_printable(run->message);
   g_autofree char *device = wpl_device_title(&run->device);
 
   wpl_sink_printf(sink, "%s %zu - %s", failed ? "not ok" : "ok", number, name);
+  if (names_gpu)
+    wpl_sink_printf(sink, " on GPU %s", wpl_format_count(run->device.index).text);
   if (run->status == WPL_STATUS_SKIP) {
     wpl_sink_printf(sink, " # SKIP %s\n", message);
     return;

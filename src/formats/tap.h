@@ -10,7 +10,7 @@ void wpl_tap_write_plan(WplSink *sink, size_t n_tests);
 char *wpl_tap_name(const WplRun *run);
 
 /* `number` counts from 1. */
-void wpl_tap_write_run(WplSink *sink, size_t number, const WplRun *run);
+void wpl_tap_write_run(WplSink *sink, size_t number, const WplRun *run, bool names_gpu);
 
 /* Tells a harness that the skips before it are no success. */
 void wpl_tap_bail_out(WplSink *sink, const char *reason);

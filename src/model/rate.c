@@ -40,7 +40,7 @@ WplRate wpl_rate_of_sum(const WplRun *run, WplSpanKind kind, const WplSum *sum) 
       wpl_near_timer_floor(run, sum->duration_ns / sum->count))
     return rate;
 
-  const double bytes_per_s = (double)sum->bytes * 1e9 / (double)sum->duration_ns;
+  const double bytes_per_s = (double)sum->bytes * 1e9 / (double)wpl_sum_time_ns(sum);
   const double passes = wpl_run_is_cpu(run) ? 1 : find_limit(run, kind, sum, &rate);
   const double bytes_each = passes * (double)sum->bytes / (double)sum->count;
   const double share = passes * bytes_per_s / rate.peak_bytes_per_s;

@@ -130,7 +130,9 @@ int64_t wpl_run_pinning_pays_after(const WplRun *run) {
   if (baselines->pinning_ns <= 0 || baselines->pageable_ns < 0 || run->total_ns < 0)
     return WPL_UNKNOWN;
   const int64_t saved_ns = baselines->pageable_ns - run->total_ns;
-  return saved_ns > 0 ? (baselines->pinning_ns - 1) / saved_ns + 1 : 0;
+  const int64_t noise_ns =
+      MAX(2 * CLAMP(wpl_spread_noise_ns(&run->spread), 0, WPL_MAX_TIME_NS), run->total_ns / 50);
+  return saved_ns > noise_ns ? (baselines->pinning_ns - 1) / saved_ns + 1 : 0;
 }
 
 int64_t wpl_run_active_ns(const WplRun *run) {

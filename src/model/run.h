@@ -138,7 +138,7 @@ int64_t wpl_run_cpu_ns(const WplRun *run);
 double wpl_run_speedup(const WplRun *run, int64_t ns);
 
 /* How often the vectors must be copied before pinning them has paid. 0 if pinned memory was no
- * quicker, and WPL_UNKNOWN if that was not measured. */
+ * quicker beyond the noise, and WPL_UNKNOWN if that was not measured. */
 int64_t wpl_run_pinning_pays_after(const WplRun *run);
 
 /* The length of the drawn repetition without its hold: what shares are shares of. */

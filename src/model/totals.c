@@ -31,7 +31,7 @@ static void add_gap(WplTotals *totals, int64_t start_ns, int64_t duration_ns) {
 WplTotals wpl_totals_of(const WplSpans *spans) {
   WplTotals totals = {.start_ns = spans->count > 0 ? spans->items[0].start_ns : 0};
   int64_t copy_reach_ns = 0;
-  int64_t kernel_reach_ns = 0;
+  int64_t reaches_ns[WPL_N_SPAN_KINDS] = {0};
   int64_t device_reach_ns = 0;
   const WplSpan *first_on_device = NULL;
 
@@ -49,8 +49,7 @@ WplTotals wpl_totals_of(const WplSpans *spans) {
     totals.several_streams |= span->stream != first_on_device->stream;
     totals.device_busy_ns += cover(&device_reach_ns, span);
 
-    if (span->kind == WPL_SPAN_KERNEL)
-      totals.computing_ns += cover(&kernel_reach_ns, span);
+    totals.kinds[span->kind].covered_ns += cover(&reaches_ns[span->kind], span);
     if (wpl_span_kind_is_copy(span->kind)) {
       totals.copying_ns += cover(&copy_reach_ns, span);
       wpl_sum_add(&totals.copies, spans, span);
@@ -58,5 +57,6 @@ WplTotals wpl_totals_of(const WplSpans *spans) {
         wpl_sum_add(&totals.small_copies, spans, span);
     }
   }
+  totals.computing_ns = totals.kinds[WPL_SPAN_KERNEL].covered_ns;
   return totals;
 }

@@ -11,8 +11,14 @@ typedef struct {
   int64_t duration_ns; /* summed, so spans that overlap count twice */
   int64_t bytes;       /* of the spans that state a size */
   int64_t n_unsized;
+  int64_t covered_ns;    /* during which at least one ran; 0 where that was not worked out */
   int64_t written_bytes; /* the part of `bytes` that kernels say they wrote */
 } WplSum;
+
+/* The time that the bytes took: spans that ran side by side shared what they moved them over. */
+static inline int64_t wpl_sum_time_ns(const WplSum *sum) {
+  return sum->covered_ns > 0 ? sum->covered_ns : sum->duration_ns;
+}
 
 /* Adds one span. */
 void wpl_sum_add(WplSum *sum, const WplSpans *spans, const WplSpan *span);

@@ -68,7 +68,7 @@ const char *wpl_sample_route_obstacle(const WplSample *sample, WplMode mode, Wpl
     return NULL;
   if (wpl_route_is_staged(route) && !(sample->features & WPL_FEATURE_CHUNKS))
     return "this sample is not done in chunks";
-  if (is_for_pageable == (mode == WPL_MODE_PAGEABLE))
+  if (mode == WPL_MODE_UNKNOWN || is_for_pageable == (mode == WPL_MODE_PAGEABLE))
     return NULL;
   return is_for_pageable ? "it is for pageable memory" : "a kernel cannot reach pageable memory";
 }
@@ -81,7 +81,9 @@ static bool check_knobs(const WplSample *sample, const WplRequest *request, GErr
                                ?: knob == WPL_KNOB_ROUTE
                                   ? wpl_sample_route_obstacle(sample, request->mode, request->route)
                                   : NULL;
-    if (wpl_knob_is_plain(request, knob))
+    const bool is_overruled =
+        info->is_picked && value != WPL_UNKNOWN && request->strategy == WPL_STRATEGY_FASTEST;
+    if (wpl_knob_is_plain(request, knob) && !is_overruled)
       continue;
     if (!info->names && (value > info->max || (value == 0 && knob != WPL_KNOB_WORK)))
       return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "%s must be from 1 to %s.", info->title,

@@ -73,7 +73,7 @@ bool wpl_sample_complete_request(const WplSample *sample, WplRequest *request, G
 const char *wpl_sample_knob_obstacle(const WplSample *sample, const WplRequest *request,
                                      WplKnob knob);
 
-/* The same for one route in one mode. */
+/* The same for one route in one mode, or in any if that is unknown. */
 const char *wpl_sample_route_obstacle(const WplSample *sample, WplMode mode, WplRoute route);
 
 /* Drops the options that the sample does not have, for choices that span all samples. */

@@ -17,6 +17,13 @@ static const WplSample *const unlisted[] = {&wpl_sample_copy_in, &wpl_sample_cop
 
 const WplSample *const wpl_first_sample = &wpl_sample_add_int;
 
+bool wpl_sample_is_listed(const char *name) {
+  for (size_t i = 0; wpl_samples[i]; i++)
+    if (wpl_samples[i] == wpl_sample_find(name, NULL))
+      return true;
+  return false;
+}
+
 const WplSample *wpl_sample_find(const char *name, GError **error) {
   const char *names[G_N_ELEMENTS(wpl_samples)] = {NULL};
   for (size_t i = 0; wpl_samples[i]; i++)
