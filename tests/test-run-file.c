@@ -3,6 +3,7 @@
 #include "formats/run-file.h"
 #include "formats/run-reader.h"
 #include "formats/run-writer.h"
+#include "model/sweep.h"
 #include "tests/processes.h"
 
 #define HEAD "{\"format\":\"warpline\",\"version\":1,"
@@ -58,7 +59,20 @@ static void test_save_then_open(void) {
   }
 }
 
-/* This file is never regenerated: it stands for all that were saved in version 1. */
+/* Every member of the file that `command` prints is written again, whatever has been added since.
+ */
+static void assert_whole(const GPtrArray *runs, const char *command) {
+  g_autoptr(Outcome) original = shell("%s", command);
+  g_autofree char *again = to_text(runs);
+  g_auto(GStrv) members = g_strsplit_set(original->out, "\n,{}[]", -1);
+  g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+  g_assert_cmpuint(g_strv_length(members), >, 100);
+  for (GStrv member = members; *member; member++)
+    if (g_hash_table_add(seen, g_strstrip(*member)))
+      assert_contains(again, *member);
+}
+
+/* The files named version-1 are never regenerated: they stand for all that were saved in it. */
 static void test_version_1(void) {
   g_autoptr(GError) error = NULL;
   g_autoptr(GPtrArray) runs = wpl_runs_open(
@@ -74,12 +88,19 @@ static void test_version_1(void) {
   g_assert_cmpint(sum->totals.copies.bytes, ==, 60);
   g_assert_cmpfloat(run_at(runs, 4)->check.relative_l2_error, ==, 0);
 
-  /* Whole: every line of it is written again, whatever has been added since. */
-  g_autoptr(Outcome) original = shell("cat \"$DATA/version-1.warpline\"");
-  g_autofree char *again = to_text(runs);
-  g_auto(GStrv) members = g_strsplit_set(original->out, "\n,{}[]", -1);
-  for (GStrv member = members; *member; member++)
-    assert_contains(again, g_strstrip(*member));
+  assert_whole(runs, "cat \"$DATA/version-1.warpline\"");
+}
+
+static void test_version_1_sweep(void) {
+  g_autoptr(GError) error = NULL;
+  g_autoptr(GPtrArray) runs =
+      wpl_runs_open(g_test_get_filename(G_TEST_DIST, "data", "version-1-sweep.warpline.gz", NULL),
+                    NULL, NULL, &error);
+  g_assert_no_error(error);
+  g_assert_cmpuint(runs->len, ==, 10);
+  g_assert_true(wpl_runs_are_sweeps(runs));
+  g_assert_cmpint(run_at(runs, 1)->request.mode, ==, WPL_MODE_REGISTERED);
+  assert_whole(runs, "gzip -dc \"$DATA/version-1-sweep.warpline.gz\"");
 }
 
 static void test_stored_forms(void) {
@@ -245,6 +266,7 @@ int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/run-file/save-then-open", test_save_then_open);
   g_test_add_func("/run-file/version-1", test_version_1);
+  g_test_add_func("/run-file/version-1-sweep", test_version_1_sweep);
   g_test_add_func("/run-file/stored-forms", test_stored_forms);
   g_test_add_func("/run-file/unusual-but-fine", test_unusual_but_fine);
   g_test_add_func("/run-file/refusals", test_refusals);
