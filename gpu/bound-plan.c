@@ -26,7 +26,7 @@ bool wpl_bound_plan_init(WplBoundPlan *bound, const WplPlan *plan, void *const *
                           .kernels = g_new0(const void *, plan->steps->len)};
 
   for (size_t i = 0; i < plan->n_buffers; i++) {
-    bound->on_device[i] = buffers[i];
+    bound->on_device[i] = plan->buffers[i].is_null ? NULL : buffers[i];
     if (wpl_plan_maps(plan, i) &&
         !WPL_CUDA(error, cudaHostGetDevicePointer, &bound->on_device[i], buffers[i], 0))
       return false;
@@ -129,7 +129,7 @@ static bool issue_call(void *data, size_t index, GError **error) {
     break;
   case WPL_STEP_STAGE:
     /* A staging buffer is used again at once, so that is best left in the cache. */
-    if (bound->plan->buffers[step->to.buffer].is_staging)
+    if (!bound->plan->buffers[step->from.buffer].is_staging)
       memcpy(to, wpl_place_address(bound->buffers, step->from), step->size_bytes);
     else
       wpl_streaming_copy(to, wpl_place_address(bound->buffers, step->from), step->size_bytes);
@@ -152,7 +152,7 @@ static const char *call_name(const WplPlan *plan, const WplStep *step) {
                                       [WPL_STEP_STAGE] = "memcpy",
                                       [WPL_STEP_PIN] = "cudaHostRegister",
                                       [WPL_STEP_UNPIN] = "cudaHostUnregister"};
-  if (step->kind == WPL_STEP_STAGE && !plan->buffers[step->to.buffer].is_staging)
+  if (step->kind == WPL_STEP_STAGE && plan->buffers[step->from.buffer].is_staging)
     return "streaming memcpy";
   return step->kind == WPL_STEP_WAIT && step->issue.stream == WPL_ALL_STREAMS
              ? "cudaDeviceSynchronize"

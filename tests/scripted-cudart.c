@@ -129,6 +129,8 @@ static void *unmap(const void *pointer) {
 /* What a kernel may touch: device memory, or mapped memory by its device address. */
 static void *resolve(const void *pointer) {
   const Block *block = block_of(unmap(pointer));
+  if (!pointer)
+    return NULL;
   g_assert_true(block &&
                 (pointer == unmap(pointer) ? block->kind == BLOCK_DEVICE : block->is_mappable));
   return unmap(pointer);
@@ -138,7 +140,7 @@ static void run_kernel(const Work *work) {
   for (int seconds = 0; (script.hang || work->size == (size_t)script.hang_at_size) && seconds < 120;
        seconds++)
     g_usleep(G_USEC_PER_SEC);
-  if (script.fault_at_size && work->size == (size_t)script.fault_at_size) {
+  if (!work->buffers[1] || (script.fault_at_size && work->size == (size_t)script.fault_at_size)) {
     sticky_error = cudaErrorIllegalAddress;
     return;
   }
@@ -203,6 +205,8 @@ const void *wpl_device_code_gate(void) {
 }
 
 const char *cudaGetErrorName(cudaError_t error) {
+  if (error == cudaErrorInvalidConfiguration)
+    return "cudaErrorInvalidConfiguration";
   return error == cudaErrorIllegalAddress ? "cudaErrorIllegalAddress" : "cudaErrorScripted";
 }
 
@@ -358,6 +362,8 @@ cudaError_t cudaLaunchKernel(const void *func, dim3 gridDim, dim3 blockDim, void
   }
   if (func == &primer_kernel)
     return push(stream, (Work){.is_primer = true});
+  if (gridDim.x == 0 || blockDim.x > 1024)
+    return cudaErrorInvalidConfiguration;
   const size_t n_buffers = func == wpl_device_code_find("hello") ? 2 : 3;
   Work work = {.kernel = (WplCpuKernel)func,
                .size = *(size_t *)args[n_buffers],

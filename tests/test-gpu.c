@@ -8,7 +8,7 @@
 static WplClient *client_with_gpu(void) {
   g_autofree char *worker = built_command("../src/warpline-worker");
   g_autoptr(WplClient) client = wpl_client_new(worker);
-  g_autoptr(WplDeviceList) list = wpl_client_list_devices(client, NULL, NULL);
+  g_autoptr(WplDeviceList) list = wpl_client_list_devices(client, NULL, NULL, NULL);
   g_assert_nonnull(list);
   if (!list->no_gpu_reason)
     return g_steal_pointer(&client);

@@ -25,7 +25,7 @@ static void errand_free(void *data) {
 
 static void *list_devices(void *input, const WplProgress *progress, GCancellable *cancellable,
                           GError **error) {
-  return wpl_client_list_devices(((Errand *)input)->client, cancellable, error);
+  return wpl_client_list_devices(((Errand *)input)->client, progress, cancellable, error);
 }
 
 static void run_next(WplWindow *self);

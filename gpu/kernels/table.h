@@ -6,6 +6,7 @@
 #include "add-float.cuh"
 #include "add-int-busy.cuh"
 #include "add-int-tuned.cuh"
+#include "add-int-unchecked.cuh"
 #include "add-int.cuh"
 #include "add-small.cuh"
 #include "hello.cuh"
@@ -17,6 +18,7 @@
   ROW(add_int, (buffers[0], buffers[1], buffers[2], n))                                            \
   ROW(add_int_busy, (buffers[0], buffers[1], buffers[2], n, work))                                 \
   ROW(add_int_tuned, (buffers[0], buffers[1], buffers[2], n))                                      \
+  ROW(add_int_unchecked, (buffers[0], buffers[1], buffers[2]))                                     \
   ROW(add_float, (buffers[0], buffers[1], buffers[2], n))                                          \
   ROW(add_float_busy, (buffers[0], buffers[1], buffers[2], n, work))                               \
   ROW(add_float_tuned, (buffers[0], buffers[1], buffers[2], n))

@@ -178,7 +178,7 @@ static bool test_direction(Test *test, const Direction *direction, GError **erro
 
 static bool run_test(Test *test, GError **error) {
   const bool wanted[] = {test->flags->to_device, test->flags->from_device, test->flags->on_device};
-  g_autoptr(WplDeviceList) list = wpl_client_list_devices(test->client, NULL, error);
+  g_autoptr(WplDeviceList) list = wpl_client_list_devices(test->client, NULL, NULL, error);
   if (!list || !choose_gpus(test, list, error))
     return false;
   write_heading(test);

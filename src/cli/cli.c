@@ -28,20 +28,26 @@ typedef struct {
 #define FOR_EXPORTING (WPL_FOR_OUTPUT | WPL_FOR_PICTURES | WPL_FOR_FILES | WPL_FOR_CURVES)
 
 static const Command commands[] = {
-    {"--run-all", "", "run every sample in every mode", 0, 0, FOR_RUNNING, true,
+    {"--run-all", "", "run every sample in every mode", 0, 0, FOR_RUNNING | WPL_FOR_MISTAKES, true,
      wpl_command_run_all},
     {"run", "SAMPLE", "run one sample", 1, 1, FOR_RUNNING, true, wpl_command_run},
     {"sweep", "SAMPLE", "run one sample over a range of sizes, or of another option", 1, 1,
      FOR_RUNNING | WPL_FOR_SWEEPS | WPL_FOR_CURVES, true, wpl_command_sweep},
     {"devices", "", "list the devices", 0, 0, WPL_FOR_WORKER | WPL_FOR_FORMAT, false,
      wpl_command_devices},
-    {"samples", "", "list the samples", 0, 0, WPL_FOR_FORMAT, false, wpl_command_samples},
+    {"samples", "", "list the samples", 0, 0, WPL_FOR_FORMAT | WPL_FOR_MISTAKES, false,
+     wpl_command_samples},
+    {"lessons", "[LESSON]", "list the lessons, print one, or with -o OUT.pdf make its handout", 0,
+     1, WPL_FOR_FORMAT | WPL_FOR_OUTPUT | WPL_FOR_DEVICE | WPL_FOR_WORKER, false,
+     wpl_command_lessons},
+    {"make-recording", "[LESSON]", "record this GPU, to teach with where there is none", 0, 1,
+     WPL_FOR_OUTPUT | WPL_FOR_DEVICE | WPL_FOR_WORKER, false, wpl_command_make_recording},
     {"summary", "FILE", "print a saved file's totals and findings", 1, 1,
      WPL_FOR_FORMAT | WPL_FOR_FILES | WPL_FOR_CURVES, false, wpl_command_summary},
     {"compare", "A B", "compare the runs of file B with those of file A", 2, 2,
      WPL_FOR_FORMAT | WPL_FOR_COMPARE | FOR_EXPORTING, true, wpl_command_compare},
-    {"export", "FILE... -o OUT", "write OUT.svg, .pdf, .png, .csv or .json (a Chrome trace)", 1,
-     SIZE_MAX, FOR_EXPORTING, false, wpl_command_export},
+    {"export", "FILE... -o OUT", "write OUT.svg, .pdf, .png, .csv, .json (a Chrome trace) or .cu",
+     1, SIZE_MAX, FOR_EXPORTING, false, wpl_command_export},
 };
 
 static const Command *find_command(const char *name) {

@@ -37,6 +37,7 @@ typedef struct {
   WplGrouping grouping;
   WplPlot plot;
   WplPart part;
+  bool wants_mistakes;
   WplSink *out;
 } WplOptions;
 
@@ -48,6 +49,8 @@ WplExit wpl_command_run_all(const WplOptions *options, GError **error);
 WplExit wpl_command_sweep(const WplOptions *options, GError **error);
 WplExit wpl_command_devices(const WplOptions *options, GError **error);
 WplExit wpl_command_samples(const WplOptions *options, GError **error);
+WplExit wpl_command_lessons(const WplOptions *options, GError **error);
+WplExit wpl_command_make_recording(const WplOptions *options, GError **error);
 WplExit wpl_command_summary(const WplOptions *options, GError **error);
 WplExit wpl_command_compare(const WplOptions *options, GError **error);
 WplExit wpl_command_export(const WplOptions *options, GError **error);

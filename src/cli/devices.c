@@ -3,8 +3,10 @@
 
 #include "cli/terminal.h"
 #include "client/client.h"
+#include "client/recordings.h"
 #include "explain/wording.h"
 #include "formats/csv.h"
+#include "formats/fields.h"
 #include "formats/protocol.h"
 
 static void write_text(WplSink *out, const WplDevice *device) {
@@ -40,15 +42,42 @@ static void write_csv(WplSink *out, const WplDevice *device) {
   wpl_csv_end(&row);
 }
 
+/* Apart from the devices, so that a script that tests each of those tests no recording. */
+static void write_json(WplSink *out, const WplDeviceList *list) {
+  g_autoptr(WplJsonWriter) writer = wpl_json_writer_new(out);
+  wpl_json_begin_object(writer, NULL, WPL_JSON_INDENTED);
+  wpl_device_list_write(writer, list);
+  wpl_json_begin_array(writer, "recordings", WPL_JSON_INDENTED);
+  for (size_t i = 0; i < wpl_recordings()->len; i++) {
+    const WplRecording *recording = g_ptr_array_index(wpl_recordings(), i);
+    wpl_json_begin_object(writer, NULL, WPL_JSON_INDENTED);
+    wpl_json_put_string(writer, "selector", recording->selector);
+    wpl_json_put_count(writer, "runs", recording->runs->len);
+    wpl_fields_write_object(writer, "device", WPL_JSON_INDENTED, wpl_device_fields,
+                            recording->device);
+    wpl_json_end(writer);
+  }
+  wpl_json_end(writer);
+  wpl_json_end(writer);
+}
+
+static void write_recording(WplSink *out, const WplRecording *recording) {
+  g_autofree char *selector = wpl_printable(recording->selector);
+  g_autofree char *source = wpl_run_source(g_ptr_array_index(recording->runs, 0));
+  wpl_write_cell(out, WPL_INK_BOLD, selector, 0);
+  wpl_sink_printf(out, "\n     %s, with %s\n", source,
+                  wpl_format_plural(recording->runs->len, "run", "runs").text);
+}
+
 WplExit wpl_command_devices(const WplOptions *options, GError **error) {
   g_autoptr(WplClient) client = wpl_client_new(options->worker_command);
-  g_autoptr(WplDeviceList) list = wpl_client_list_devices(client, NULL, error);
+  g_autoptr(WplDeviceList) list = wpl_client_list_devices(client, NULL, NULL, error);
   const WplExit status = list ? WPL_EXIT_OK : WPL_EXIT_NO_DEVICE;
   if (!list)
     list = wpl_device_list_new();
 
   if (options->format == WPL_OUTPUT_JSON) {
-    wpl_device_list_write(options->out, list, true);
+    write_json(options->out, list);
     return status;
   }
   if (options->format == WPL_OUTPUT_CSV)
@@ -59,6 +88,10 @@ WplExit wpl_command_devices(const WplOptions *options, GError **error) {
   for (size_t i = 0; i < list->devices->len; i++)
     (options->format == WPL_OUTPUT_CSV ? write_csv : write_text)(
         options->out, &g_array_index(list->devices, WplDevice, i));
+  for (size_t i = 0; options->format == WPL_OUTPUT_TEXT && i < wpl_recordings()->len; i++)
+    write_recording(options->out, g_ptr_array_index(wpl_recordings(), i));
+  if (wpl_recordings_problem())
+    wpl_complain(wpl_recordings_problem());
   if (list->no_gpu_reason) {
     g_autofree char *message = g_strconcat("No GPU can be used. ", list->no_gpu_reason, NULL);
     wpl_sink_flush(options->out, NULL);

@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "model/option-values.h"
 #include "model/units.h"
 
 #include <getopt.h>
@@ -10,35 +11,11 @@ typedef struct Option Option;
 
 struct Option {
   const char *name;
-  const char *value_name;
+  const char *value_name; /* NULL if it takes none */
   WplOptionGroups group;
   bool (*read)(const Option *option, const char *text, WplOptions *options, GError **error);
   const char *help;
 };
-
-static bool refuse(const Option *option, const char *text, const char *wanted, GError **error) {
-  g_autofree char *shown = wpl_printable(text);
-  return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "--%s takes %s, not “%s”.", option->name, wanted,
-                  shown);
-}
-
-static bool read_choice(const Option *option, const char *text, const char *const *names,
-                        void *choice, GError **error) {
-  g_autofree char *wanted = wpl_names_join(names);
-  *(int *)choice = wpl_names_find(names, text);
-  return *(int *)choice != WPL_UNKNOWN || refuse(option, text, wanted, error);
-}
-
-static bool read_count(const Option *option, const char *text, int64_t max, int64_t *count,
-                       GError **error) {
-  WplSize size;
-  if (!wpl_size_parse(text, &size, NULL) || size.in_bytes || size.amount > max)
-    return refuse(option, text,
-                  wpl_text_printf("a whole number from 1 to %s", wpl_format_count(max).text).text,
-                  error);
-  *count = size.amount;
-  return true;
-}
 
 /* NaN unless the text is a number from 0 up, with a point, and perhaps its unit. */
 static double read_real(const char *text, const char *unit) {
@@ -52,9 +29,11 @@ static bool read_device(const Option *option, const char *text, WplOptions *opti
                         GError **error) {
   g_free(options->request.device);
   options->request.device = g_strdup(text);
-  return g_regex_match_simple("^(-?[0-9]+|gpu|cpu|all|gpu-[0-9a-f-]+)$", text,
+  return g_regex_match_simple("^(-?[0-9]+|gpu|cpu|all|gpu-[0-9a-f-]+|recording(:.+)?)$", text,
                               G_REGEX_CASELESS | G_REGEX_RAW, 0) ||
-         refuse(option, text, "gpu, cpu, all, or a number or UUID from “warpline devices”", error);
+         wpl_option_refuse(option->name, text,
+                           "gpu, cpu, all, recording, or a number or UUID from “warpline devices”",
+                           error);
 }
 
 static bool read_size(const Option *option, const char *text, WplOptions *options, GError **error) {
@@ -68,7 +47,7 @@ static bool read_mode(const Option *option, const char *text, WplOptions *option
     WplMode mode = WPL_MODE_UNKNOWN;
     if (names[i] && g_ascii_strcasecmp(names[i], "all") == 0)
       options->modes = WPL_ALL_MODES;
-    else if (read_choice(option, names[i] ?: "", wpl_mode_names, &mode, error))
+    else if (wpl_option_read_choice(option->name, names[i] ?: "", wpl_mode_names, &mode, error))
       options->modes |= WPL_MODE_BIT(mode);
     else
       return false;
@@ -76,28 +55,19 @@ static bool read_mode(const Option *option, const char *text, WplOptions *option
   return true;
 }
 
-static WplKnob knob_of(const Option *option) {
-  WplKnob knob = 0;
-  while (wpl_knobs[knob].flag != option->name)
-    knob++;
-  return knob;
+static bool read_for_request(const Option *option, const char *text, WplOptions *options,
+                             GError **error) {
+  return wpl_request_read_option(&options->request, option->name, text, error);
 }
 
-static bool read_knob(const Option *option, const char *text, WplOptions *options, GError **error) {
-  const WplKnob knob = knob_of(option);
-  const WplKnobInfo *info = &wpl_knobs[knob];
-  int choice = 0;
-  int64_t count = WPL_WORK_AUTO;
-  if (info->names ? !read_choice(option, text, info->names, &choice, error)
-                  : (knob != WPL_KNOB_WORK || g_ascii_strcasecmp(text, "auto") != 0) &&
-                        !read_count(option, text, info->max, &count, error))
-    return false;
-  wpl_knob_set(&options->request, knob, info->names ? choice : count);
+static bool read_mistakes(const Option *option, const char *text, WplOptions *options,
+                          GError **error) {
+  options->wants_mistakes = true;
   return true;
 }
 
 static bool read_axis(const Option *option, const char *text, WplOptions *options, GError **error) {
-  return read_choice(option, text, wpl_axis_names, &options->axis, error);
+  return wpl_option_read_choice(option->name, text, wpl_axis_names, &options->axis, error);
 }
 
 static bool read_from(const Option *option, const char *text, WplOptions *options, GError **error) {
@@ -109,54 +79,33 @@ static bool read_to(const Option *option, const char *text, WplOptions *options,
 }
 
 static bool read_plot(const Option *option, const char *text, WplOptions *options, GError **error) {
-  return read_choice(option, text, wpl_plot_names, &options->plot, error);
+  return wpl_option_read_choice(option->name, text, wpl_plot_names, &options->plot, error);
 }
 
 static bool read_part(const Option *option, const char *text, WplOptions *options, GError **error) {
-  return read_choice(option, text, wpl_part_names, &options->part, error);
-}
-
-static bool read_block(const Option *option, const char *text, WplOptions *options,
-                       GError **error) {
-  return read_count(option, text, INT32_MAX, &options->request.block, error);
-}
-
-static bool read_kernel(const Option *option, const char *text, WplOptions *options,
-                        GError **error) {
-  return read_choice(option, text, wpl_variant_names, &options->request.variant, error);
-}
-
-static bool read_repeat(const Option *option, const char *text, WplOptions *options,
-                        GError **error) {
-  return read_count(option, text, WPL_MAX_REPEAT, &options->request.repeat, error);
-}
-
-static bool read_seed(const Option *option, const char *text, WplOptions *options, GError **error) {
-  gint64 seed = 0;
-  if (!g_ascii_string_to_signed(text, 10, 0, UINT32_MAX, &seed, NULL))
-    return refuse(option, text, "a whole number from 0 to 4294967295", error);
-  options->request.seed = seed;
-  return true;
+  return wpl_option_read_choice(option->name, text, wpl_part_names, &options->part, error);
 }
 
 static bool read_timeout(const Option *option, const char *text, WplOptions *options,
                          GError **error) {
   options->request.timeout_s = read_real(text, "s");
   return options->request.timeout_s > 0 ||
-         refuse(option, text, "a number of seconds above 0, such as 60 or 0.5", error);
+         wpl_option_refuse(option->name, text, "a number of seconds above 0, such as 60 or 0.5",
+                           error);
 }
 
 static bool read_format(const Option *option, const char *text, WplOptions *options,
                         GError **error) {
   static const char *const names[] = {"text", "json", "csv", "tap", NULL};
-  return read_choice(option, text, names, &options->format, error);
+  return wpl_option_read_choice(option->name, text, names, &options->format, error);
 }
 
 static bool read_output(const Option *option, const char *text, WplOptions *options,
                         GError **error) {
   g_free(options->output_path);
   options->output_path = g_strdup(text);
-  return (*text && !g_str_equal(text, "-")) || refuse(option, text, "the name of a file", error);
+  return (*text && !g_str_equal(text, "-")) ||
+         wpl_option_refuse(option->name, text, "the name of a file", error);
 }
 
 static bool read_worker(const Option *option, const char *text, WplOptions *options,
@@ -164,38 +113,40 @@ static bool read_worker(const Option *option, const char *text, WplOptions *opti
   g_free(options->worker_command);
   options->worker_command = g_strdup(text);
   return g_shell_parse_argv(text, NULL, NULL, NULL) ||
-         refuse(option, text, "a command, with its quotes closed", error);
+         wpl_option_refuse(option->name, text, "a command, with its quotes closed", error);
 }
 
 static bool read_percent(const Option *option, const char *text, WplOptions *options,
                          GError **error) {
   options->fail_if_slower_percent = read_real(text, "%");
   return !isnan(options->fail_if_slower_percent) ||
-         refuse(option, text, "a percentage from 0 up, such as 5 or 2.5", error);
+         wpl_option_refuse(option->name, text, "a percentage from 0 up, such as 5 or 2.5", error);
 }
 
 static bool read_run(const Option *option, const char *text, WplOptions *options, GError **error) {
-  return read_count(option, text, INT32_MAX, &options->run_number, error);
+  return wpl_option_read_count(option->name, text, INT32_MAX, &options->run_number, error);
 }
 
 static bool read_lanes(const Option *option, const char *text, WplOptions *options,
                        GError **error) {
-  return read_choice(option, text, wpl_grouping_names, &options->grouping, error);
+  return wpl_option_read_choice(option->name, text, wpl_grouping_names, &options->grouping, error);
 }
 
 static const Option own_options[] = {
-    {"device", "DEVICE", WPL_FOR_RUNS, read_device,
-     "gpu, cpu, all GPUs, a number or a UUID (the first GPU, else the CPU)"},
+    {"device", "DEVICE", WPL_FOR_RUNS | WPL_FOR_DEVICE, read_device,
+     "gpu, cpu, all GPUs, a number, a UUID or recording (a GPU, else the CPU)"},
+    {"mistakes", NULL, WPL_FOR_MISTAKES, read_mistakes,
+     "take the samples that are wrong on purpose"},
     {"size", "N", WPL_FOR_RUNS, read_size,
      "elements, as 1000000, 1e6, 2^20 or 1Mi; or bytes, as 4MiB"},
     {"mode", "MODE", WPL_FOR_RUNS, read_mode,
      "pageable, pinned, mapped, registered, write-combined; a list, or all"},
-    {"block", "N", WPL_FOR_RUNS, read_block, "threads per block"},
-    {"kernel", "KERNEL", WPL_FOR_RUNS, read_kernel, "simple or tuned, for the two large adds"},
+    {"block", "N", WPL_FOR_RUNS, read_for_request, "threads per block"},
+    {"kernel", "KERNEL", WPL_FOR_RUNS, read_for_request, "simple or tuned, for the two large adds"},
 
-    {"repeat", "N", WPL_FOR_RUNS, read_repeat,
+    {"repeat", "N", WPL_FOR_RUNS, read_for_request,
      "timed repetitions (1 to 101, by how long one takes)"},
-    {"seed", "N", WPL_FOR_RUNS, read_seed, "for the random inputs (1)"},
+    {"seed", "N", WPL_FOR_RUNS, read_for_request, "for the random inputs (1)"},
     {"timeout", "SECONDS", WPL_FOR_RUNS, read_timeout, "for each run (60)"},
     {"vary", "WHAT", WPL_FOR_SWEEPS, read_axis,
      "in a sweep: size, streams, chunks, block, work or passes"},
@@ -221,7 +172,7 @@ static Option option_at(size_t index) {
     return own_options[index];
   const WplKnob knob = (WplKnob)(index - G_N_ELEMENTS(own_options));
   return (Option){wpl_knobs[knob].flag, wpl_knobs[knob].names ? "NAME" : "N", WPL_FOR_RUNS,
-                  read_knob, wpl_knobs[knob].help};
+                  read_for_request, wpl_knobs[knob].help};
 }
 
 /* getopt's codes for long options; those of the table follow. */
@@ -267,7 +218,9 @@ bool wpl_arguments_parse(WplArguments *arguments, char **argv, GError **error) {
                                         {"version", no_argument, NULL, CODE_VERSION},
                                         {"help", no_argument, NULL, 'h'}};
   for (size_t i = 0; i < N_OPTIONS; i++)
-    longs[3 + i] = (struct option){option_at(i).name, required_argument, NULL, code_of(i)};
+    longs[3 + i] = (struct option){option_at(i).name,
+                                   option_at(i).value_name ? required_argument : no_argument, NULL,
+                                   code_of(i)};
 
   *arguments =
       (WplArguments){.options = {.fail_if_slower_percent = NAN, .run_number = WPL_UNKNOWN}};
@@ -305,9 +258,11 @@ bool wpl_arguments_check(const WplArguments *arguments, WplOptionGroups groups, 
 void wpl_options_write_help(WplSink *sink, WplOptionGroups groups) {
   for (size_t i = 0; i < N_OPTIONS; i++) {
     const Option option = option_at(i);
-    const WplText usage = wpl_text_printf("%s--%s=%s", code_of(i) == 'o' ? "-o, " : "", option.name,
-                                          option.value_name);
-    const char *const *names = option.read == read_knob ? wpl_knobs[knob_of(&option)].names : NULL;
+    const WplText usage =
+        wpl_text_printf("%s--%s%s%s", code_of(i) == 'o' ? "-o, " : "", option.name,
+                        option.value_name ? "=" : "", option.value_name ?: "");
+    const char *const *names =
+        i >= G_N_ELEMENTS(own_options) ? wpl_knobs[i - G_N_ELEMENTS(own_options)].names : NULL;
     g_autofree char *choices = names ? wpl_names_join(names) : NULL;
     if (!(option.group & groups))
       continue;

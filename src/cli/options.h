@@ -14,6 +14,8 @@ typedef enum {
   WPL_FOR_FILES = 1 << 6,
   WPL_FOR_SWEEPS = 1 << 7,
   WPL_FOR_CURVES = 1 << 8,
+  WPL_FOR_MISTAKES = 1 << 9,
+  WPL_FOR_DEVICE = 1 << 10,
 } WplOptionGroups;
 
 typedef struct {

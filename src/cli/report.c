@@ -1,9 +1,12 @@
 #include "cli/report.h"
 
 #include "cli/terminal.h"
+#include "code/listing.h"
 #include "explain/wording.h"
 #include "explain/yardsticks.h"
+#include "lessons/parser.h"
 #include "model/rate.h"
+#include "samples/samples.h"
 
 #include <math.h>
 #include <string.h>
@@ -11,6 +14,7 @@
 /* A run with more spans is summed up by kind. */
 #define MAX_LISTED_SPANS 40
 
+#define STRIP_LENGTH 64
 #define LANE_WIDTH 19
 #define MODE_WIDTH 14
 #define NUMBER_WIDTH (-11)
@@ -111,6 +115,30 @@ static void write_line(WplSink *out, const char *name, const char *value) {
     wpl_sink_printf(out, "%-18s%s\n", name, shown);
 }
 
+static void write_strip(WplSink *out, const GArray *map) {
+  g_autoptr(GString) strip = g_string_new(NULL);
+  const size_t length = MIN(map->len, STRIP_LENGTH);
+  for (size_t i = 0; i < length; i++) {
+    bool is_wrong = false;
+    for (size_t part = i * map->len / length; part < (i + 1) * map->len / length; part++)
+      is_wrong |= g_array_index(map, int64_t, part) > 0;
+    g_string_append_c(strip, is_wrong ? 'x' : '.');
+  }
+  write_line(out, "Where", strip->str);
+}
+
+static void write_fault(WplSink *out, WplRun *run) {
+  g_autoptr(WplListing) listing = wpl_listing_new(run, NULL);
+  g_autoptr(WplRequest) corrected = wpl_mistake_corrected(&run->request);
+  if (!listing || !corrected || run->status == WPL_STATUS_SKIP)
+    return;
+  g_autofree char *line = g_strchug(g_strdup(wpl_listing_line(listing, listing->faulty_line)));
+  g_autofree char *options = wpl_request_command(corrected);
+  g_autofree char *command = g_strconcat("warpline run ", options, NULL);
+  write_line(out, "Faulty line", line);
+  write_line(out, "Corrected", command);
+}
+
 static void write_outcome(WplSink *out, const WplRun *run) {
   g_autofree char *verdict = wpl_run_verdict(run);
   g_autofree char *overhead = wpl_run_overhead(run);
@@ -119,6 +147,7 @@ static void write_outcome(WplSink *out, const WplRun *run) {
 
   write_status(out, run->status, 18);
   wpl_sink_printf(out, "%s\n", verdict);
+  write_strip(out, run->check.map);
   write_line(out, "Output", wpl_run_shown_output(run));
   write_line(out, "End to end", wpl_run_time_ns(run) >= 0 ? total : NULL);
   write_line(out, "Not in the total", overhead);
@@ -127,7 +156,7 @@ static void write_outcome(WplSink *out, const WplRun *run) {
     write_line(out, "Warning", g_array_index(run->warnings, WplWarning, i).message);
 }
 
-void wpl_report_run(WplSink *out, const WplRun *run) {
+void wpl_report_run(WplSink *out, WplRun *run) {
   g_autofree char *title =
       run->request.sample ? wpl_printable(run->request.sample) : wpl_run_title(run);
   g_autofree char *settings = wpl_run_settings(run);
@@ -135,14 +164,15 @@ void wpl_report_run(WplSink *out, const WplRun *run) {
   wpl_write_cell(out, WPL_INK_BOLD, title, 0);
   wpl_sink_printf(out, " · %s\n%s\n\n", settings, source);
   write_outcome(out, run);
-  if (run->spans.count == 0)
+  if (wpl_mistake_find(run->request.sample))
+    write_fault(out, run);
+  else if (run->spans.count == 0)
     return;
 
-  wpl_sink_puts(out, "\n");
-  if (run->spans.count <= MAX_LISTED_SPANS)
-    write_steps(out, run);
-  else
-    write_totals(out, run);
+  if (run->spans.count > 0) {
+    wpl_sink_puts(out, "\n");
+    (run->spans.count <= MAX_LISTED_SPANS ? write_steps : write_totals)(out, run);
+  }
   g_autoptr(GPtrArray) findings = wpl_findings_of(run);
   g_autoptr(GPtrArray) yardsticks = wpl_yardsticks_of(run);
   write_findings(out, "What happened", findings);
@@ -157,7 +187,7 @@ void wpl_report_row(WplSink *out, const WplRun *run) {
   const WplFinding *first = findings->len > 0 ? g_ptr_array_index(findings, 0) : NULL;
 
   write_status(out, run->status, 7);
-  wpl_write_cell(out, WPL_INK_PLAIN, sample, 12);
+  wpl_write_cell(out, WPL_INK_PLAIN, sample, wpl_mistake_find(sample) ? 20 : 12);
   const char *mode = wpl_names_get(wpl_mode_names, run->request.mode) ?: "";
   wpl_write_cell(out, WPL_INK_PLAIN, mode, 0);
   wpl_sink_puts(out, " ");
@@ -167,6 +197,19 @@ void wpl_report_row(WplSink *out, const WplRun *run) {
   wpl_sink_puts(out, "  ");
   wpl_write_cell(out, run->message ? WPL_INK_PLAIN : WPL_INK_DIM,
                  *message || !first ? message : first->headline, 0);
+  wpl_sink_puts(out, "\n");
+}
+
+void wpl_report_mistake(WplSink *out, const WplRun *run, WplStatus outcome) {
+  const WplMistake *mistake = wpl_mistake_find(run->request.sample);
+  g_autofree char *sample = wpl_printable(run->request.sample);
+  g_autofree char *verdict = wpl_run_verdict(run);
+  write_status(out, outcome, 7);
+  wpl_write_cell(out, WPL_INK_PLAIN, sample, 20);
+  if (mistake && outcome != WPL_STATUS_SKIP)
+    wpl_sink_printf(out, "%s: %s.\n%27s", outcome == WPL_STATUS_PASS ? "Caught" : "Expected",
+                    mistake->symptom, "");
+  wpl_write_cell(out, WPL_INK_DIM, verdict, 0);
   wpl_sink_puts(out, "\n");
 }
 

@@ -23,7 +23,22 @@ WplExit wpl_command_run(const WplOptions *options, GError **error) {
   return wpl_session_run(options, batch, WPL_SESSION_REPORTS, error);
 }
 
+static WplExit run_mistakes(const WplOptions *options, GError **error) {
+  g_autoptr(GPtrArray) batch = wpl_batch_new();
+  if (options->modes || given_size(options) || options->request.block != WPL_UNKNOWN) {
+    wpl_set_error(error, WPL_CAUSE_BAD_REQUEST,
+                  "Each mistake is checked at the size, mode and block at which it shows. For "
+                  "others, use “warpline run”.");
+    return WPL_EXIT_USAGE;
+  }
+  if (!wpl_batch_add_mistakes(batch, &options->request, error))
+    return WPL_EXIT_USAGE;
+  return wpl_session_run(options, batch, WPL_SESSION_MISTAKES, error);
+}
+
 WplExit wpl_command_run_all(const WplOptions *options, GError **error) {
+  if (options->wants_mistakes)
+    return run_mistakes(options, error);
   g_autoptr(GPtrArray) batch = wpl_batch_new();
   g_autoptr(WplRequest) together = wpl_request_dup(&options->request);
   /* This sample has every option, so what it refuses would be dropped from every run. */

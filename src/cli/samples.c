@@ -7,12 +7,12 @@
 #include "model/units.h"
 #include "samples/samples.h"
 
-static void write_json(WplSink *out) {
+static void write_json(WplSink *out, const WplSample *const *samples) {
   g_autoptr(WplJsonWriter) writer = wpl_json_writer_new(out);
   wpl_json_begin_object(writer, NULL, WPL_JSON_INDENTED);
   wpl_json_begin_array(writer, "samples", WPL_JSON_INDENTED);
-  for (size_t i = 0; wpl_samples[i]; i++) {
-    const WplSample *sample = wpl_samples[i];
+  for (size_t i = 0; samples[i]; i++) {
+    const WplSample *sample = samples[i];
     wpl_json_begin_object(writer, NULL, WPL_JSON_INDENTED);
     wpl_json_put_string(writer, "name", sample->name);
     wpl_json_put_string(writer, "title", sample->title);
@@ -41,8 +41,9 @@ static void write_csv(WplSink *out, const WplSample *sample) {
 }
 
 static void write_text(WplSink *out, const WplSample *sample) {
-  wpl_write_cell(out, WPL_INK_BOLD, sample->name, 12);
-  wpl_sink_printf(out, "%s\n%12sDefault: %s %ss, %s", sample->summary, "",
+  const int width = sample->mistake ? 20 : 12;
+  wpl_write_cell(out, WPL_INK_BOLD, sample->name, width);
+  wpl_sink_printf(out, "%s\n%*sDefault: %s %ss, %s", sample->summary, width, "",
                   wpl_format_count(sample->default_size).text, wpl_element_names[sample->element],
                   wpl_mode_names[sample->default_mode]);
   if (sample->default_block > 0)
@@ -51,13 +52,14 @@ static void write_text(WplSink *out, const WplSample *sample) {
 }
 
 WplExit wpl_command_samples(const WplOptions *options, GError **error) {
+  const WplSample *const *samples = options->wants_mistakes ? wpl_mistakes : wpl_samples;
   if (options->format == WPL_OUTPUT_JSON) {
-    write_json(options->out);
+    write_json(options->out, samples);
     return WPL_EXIT_OK;
   }
   if (options->format == WPL_OUTPUT_CSV)
     wpl_sink_puts(options->out, "name,title,element,default_size,default_mode,default_block\n");
-  for (size_t i = 0; wpl_samples[i]; i++)
-    (options->format == WPL_OUTPUT_CSV ? write_csv : write_text)(options->out, wpl_samples[i]);
+  for (size_t i = 0; samples[i]; i++)
+    (options->format == WPL_OUTPUT_CSV ? write_csv : write_text)(options->out, samples[i]);
   return WPL_EXIT_OK;
 }

@@ -12,6 +12,8 @@
 #include "formats/run-writer.h"
 #include "formats/tap.h"
 
+#include "samples/samples.h"
+
 #include <string.h>
 
 typedef struct {
@@ -25,6 +27,20 @@ typedef struct {
 
 static WplRun *run_at(const Session *session, size_t index) {
   return g_ptr_array_index(session->runs, index);
+}
+
+/* The status that a run has as a test. */
+static WplStatus outcome_of(const Session *session, const WplRun *run) {
+  if (session->style != WPL_SESSION_MISTAKES)
+    return run->status;
+  if (wpl_mistake_was_caught(run))
+    return WPL_STATUS_PASS;
+  return run->status == WPL_STATUS_PASS ? WPL_STATUS_FAIL : run->status;
+}
+
+static void count_outcomes(const Session *session, size_t counts[WPL_N_STATUSES]) {
+  for (size_t i = 0; i < session->runs->len; i++)
+    counts[outcome_of(session, run_at(session, i))]++;
 }
 
 /* Asking for the impossible is a mistake in the arguments, but in a table it is natural for a size
@@ -69,6 +85,8 @@ static void print_text(const Session *session, WplRun *run) {
   }
   if (session->style == WPL_SESSION_SWEEP)
     wpl_report_point(out, run, session->options->part, is_device_new);
+  else if (session->style == WPL_SESSION_MISTAKES)
+    wpl_report_mistake(out, run, outcome_of(session, run));
   else
     wpl_report_row(out, run);
 }
@@ -91,13 +109,16 @@ static void print_run(const Session *session, WplRun *run) {
   } else if (session->options->format == WPL_OUTPUT_TAP) {
     if (is_first)
       wpl_tap_write_plan(out, session->batch->len);
-    wpl_tap_write_run(out, session->runs->len, run, has_several_devices(session));
+    wpl_tap_write_run(out, session->runs->len, run, outcome_of(session, run),
+                      has_several_devices(session));
   }
 }
 
 static void print_text_ending(const Session *session) {
   WplSink *out = session->options->out;
-  g_autofree char *tally = wpl_runs_tally(session->runs);
+  size_t counts[WPL_N_STATUSES] = {0};
+  count_outcomes(session, counts);
+  g_autofree char *tally = wpl_statuses_tally(counts);
   g_autofree char *warning = wpl_runs_warning(session->runs);
   g_autoptr(GPtrArray) sweeps = wpl_sweeps_among(session->runs);
   if (run_at(session, 0)->cause != WPL_CAUSE_NO_DEVICE) {
@@ -128,8 +149,7 @@ static void print_ending(const Session *session) {
 
 static WplExit exit_status(const Session *session) {
   size_t counts[WPL_N_STATUSES] = {0};
-  for (size_t i = 0; i < session->runs->len; i++)
-    counts[run_at(session, i)->status]++;
+  count_outcomes(session, counts);
   if (find_cause(session, WPL_CAUSE_NO_DEVICE) || counts[WPL_STATUS_SKIP] == session->runs->len)
     return WPL_EXIT_NO_DEVICE;
   if (counts[WPL_STATUS_ERROR] > 0)
@@ -176,7 +196,7 @@ static bool run_and_print(const Session *session, GError **error) {
 
 /* Saved runs under a picture's name would help nobody. */
 static bool check_output(const char *path, GError **error) {
-  static const char *const exports[] = {".svg", ".pdf", ".png", ".csv", NULL};
+  static const char *const exports[] = {".svg", ".pdf", ".png", ".csv", ".cu", NULL};
   if (wpl_names_find(exports, strrchr(path, '.')) != WPL_UNKNOWN)
     return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
                     "Here -o saves the runs, as in “-o runs.warpline”. “warpline export” then "
@@ -185,29 +205,20 @@ static bool check_output(const char *path, GError **error) {
   return wpl_file_can_replace(path, error);
 }
 
-static void add_for_device(GPtrArray *to, const GPtrArray *batch, const char *device) {
-  for (size_t i = 0; i < batch->len; i++) {
-    WplRequest *request = wpl_request_dup(g_ptr_array_index(batch, i));
-    g_free(request->device);
-    request->device = g_strdup(device);
-    g_ptr_array_add(to, request);
-  }
-}
-
 static GPtrArray *spread_over_devices(WplClient *client, const GPtrArray *batch,
                                       const char *device) {
   const bool is_all = device && g_ascii_strcasecmp(device, "all") == 0;
-  g_autoptr(WplDeviceList) list = is_all ? wpl_client_list_devices(client, NULL, NULL) : NULL;
+  g_autoptr(WplDeviceList) list = is_all ? wpl_client_list_devices(client, NULL, NULL, NULL) : NULL;
   GPtrArray *all = wpl_batch_new();
   for (size_t i = 0; list && i < list->devices->len; i++) {
     const WplDevice *gpu = &g_array_index(list->devices, WplDevice, i);
     g_autofree char *selector = wpl_device_selector(gpu);
     if (gpu->kind == WPL_DEVICE_CUDA)
-      add_for_device(all, batch, selector);
+      g_ptr_array_extend_and_steal(all, wpl_batch_copy(batch, selector));
   }
   /* With no GPU, asking for one gives the reason. */
   if (all->len == 0)
-    add_for_device(all, batch, is_all ? "gpu" : device);
+    g_ptr_array_extend_and_steal(all, wpl_batch_copy(batch, is_all ? "gpu" : device));
   return all;
 }
 

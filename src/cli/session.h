@@ -7,7 +7,8 @@
 typedef enum {
   WPL_SESSION_REPORTS,
   WPL_SESSION_TABLE,
-  WPL_SESSION_SWEEP, /* which also makes the runs on each device a sweep */
+  WPL_SESSION_MISTAKES, /* where a run passes by going wrong in its own way */
+  WPL_SESSION_SWEEP,    /* which also makes the runs on each device a sweep */
 } WplSessionStyle;
 
 /* With --device=all, the whole batch is run on each GPU. An interrupt, where it is caught, ends

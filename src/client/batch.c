@@ -12,6 +12,17 @@ GPtrArray *wpl_batch_new(void) {
   return g_ptr_array_new_with_free_func(wpl_request_free);
 }
 
+GPtrArray *wpl_batch_copy(const GPtrArray *batch, const char *device) {
+  GPtrArray *copy = wpl_batch_new();
+  for (size_t i = 0; i < batch->len; i++) {
+    WplRequest *request = wpl_request_dup(g_ptr_array_index(batch, i));
+    g_free(request->device);
+    request->device = g_strdup(device);
+    g_ptr_array_add(copy, request);
+  }
+  return copy;
+}
+
 bool wpl_batch_add(GPtrArray *batch, const WplSample *sample, const WplRequest *base,
                    const WplSize *size, GError **error) {
   g_autoptr(WplRequest) request = wpl_request_dup(base);
@@ -36,6 +47,13 @@ bool wpl_batch_add_all(GPtrArray *batch, const WplRequest *base, WplModeSet mode
         return false;
     }
   }
+  return true;
+}
+
+bool wpl_batch_add_mistakes(GPtrArray *batch, const WplRequest *base, GError **error) {
+  for (const WplSample *const *sample = wpl_mistakes; *sample; sample++)
+    if (!wpl_batch_add(batch, *sample, base, NULL, error))
+      return false;
   return true;
 }
 
@@ -155,6 +173,10 @@ char *wpl_runs_tally(const GPtrArray *runs) {
   size_t counts[WPL_N_STATUSES] = {0};
   for (size_t i = 0; i < runs->len; i++)
     counts[((const WplRun *)g_ptr_array_index(runs, i))->status]++;
+  return wpl_statuses_tally(counts);
+}
+
+char *wpl_statuses_tally(const size_t counts[WPL_N_STATUSES]) {
   return g_strdup_printf("%zu passed, %zu failed, %zu skipped", counts[WPL_STATUS_PASS],
                          counts[WPL_STATUS_FAIL] + counts[WPL_STATUS_ERROR],
                          counts[WPL_STATUS_SKIP]);

@@ -8,6 +8,9 @@
 /* An array that owns its requests. */
 GPtrArray *wpl_batch_new(void);
 
+/* The same requests for a device, which may be NULL. */
+GPtrArray *wpl_batch_copy(const GPtrArray *batch, const char *device);
+
 /* Appends `base` for one sample, completed. `size` may be NULL to keep the request's own. */
 bool wpl_batch_add(GPtrArray *batch, const WplSample *sample, const WplRequest *base,
                    const WplSize *size, GError **error);
@@ -15,6 +18,9 @@ bool wpl_batch_add(GPtrArray *batch, const WplSample *sample, const WplRequest *
 /* Appends every sample in each of `modes`. An option applies to the samples that have it. */
 bool wpl_batch_add_all(GPtrArray *batch, const WplRequest *base, WplModeSet modes,
                        const WplSize *size, GError **error);
+
+/* Appends every mistake, at the size and in the mode at which it shows. */
+bool wpl_batch_add_mistakes(GPtrArray *batch, const WplRequest *base, GError **error);
 
 /* Appends `base` in each of `modes`. Its route applies to the modes that can take it. */
 void wpl_batch_add_modes(GPtrArray *batch, const WplRequest *base, WplModeSet modes);
@@ -47,3 +53,4 @@ bool wpl_batch_add_sweep(GPtrArray *batch, const WplSample *sample, const WplReq
 
 /* "14 passed, 0 failed, 1 skipped", where runs that broke count as failed. The caller frees it. */
 char *wpl_runs_tally(const GPtrArray *runs);
+char *wpl_statuses_tally(const size_t counts[WPL_N_STATUSES]);

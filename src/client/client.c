@@ -1,7 +1,9 @@
 #include "client/client.h"
 
 #include "client/connection.h"
+#include "client/recordings.h"
 #include "model/units.h"
+#include "samples/samples.h"
 
 #include <math.h>
 
@@ -28,12 +30,12 @@ void wpl_client_stop(WplClient *self, int64_t grace_ns) {
   g_mutex_unlock(&self->lock);
 }
 
-static bool ask(WplClient *self, const WplMessage *question, WplPatience patience, GError **error) {
+static bool reach_worker(WplClient *self, WplPatience patience, GError **error) {
   if (self->connection && wpl_connection_is_lost(self->connection))
     disconnect(self, 0);
   if (!self->connection)
     self->connection = wpl_connection_open(self->worker_command, patience, error);
-  return self->connection && wpl_connection_send(self->connection, question, error);
+  return self->connection != NULL;
 }
 
 typedef struct {
@@ -66,15 +68,18 @@ static WplMessage *exchange(WplClient *self, const WplMessage *question, const L
   G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
   g_autoptr(GError) cause = NULL;
   const int64_t timeout_ns = llround(MIN(timeout_s * 1e9, (double)WPL_MAX_TIME_NS));
-  const WplPatience patience = {wpl_now_ns() + timeout_ns, cancellable};
+  WplPatience patience = {wpl_now_ns() + timeout_ns, cancellable, listener->progress};
   WplMessage *answer = NULL;
 
   if (g_cancellable_set_error_if_cancelled(cancellable, error))
     return NULL;
   if (question->request && question->request->start == WPL_START_COLD)
     disconnect(self, FAREWELL_NS);
-  if (ask(self, question, patience, &cause))
+  if (reach_worker(self, patience, &cause) &&
+      wpl_connection_send(self->connection, question, &cause)) {
+    patience.deadline_ns = wpl_now_ns() + timeout_ns; /* a wait in a queue is no part of it */
     answer = await_answer(self, listener, patience, &cause);
+  }
 
   /* Only ending the process stops a kernel, or clears the many CUDA errors that outlive a run. */
   if (!answer || (answer->run && answer->run->status == WPL_STATUS_ERROR))
@@ -88,9 +93,10 @@ static WplMessage *exchange(WplClient *self, const WplMessage *question, const L
   return answer;
 }
 
-WplDeviceList *wpl_client_list_devices(WplClient *self, GCancellable *cancellable, GError **error) {
+WplDeviceList *wpl_client_list_devices(WplClient *self, const WplProgress *progress,
+                                       GCancellable *cancellable, GError **error) {
   g_autoptr(WplMessage) answer = exchange(self, &(WplMessage){.type = WPL_MESSAGE_ASK_DEVICES},
-                                          &(Listener){.wanted = WPL_MESSAGE_DEVICES},
+                                          &(Listener){WPL_MESSAGE_DEVICES, progress},
                                           WPL_DEFAULT_TIMEOUT_S, cancellable, error);
   return answer ? g_steal_pointer(&answer->devices) : NULL;
 }
@@ -98,6 +104,11 @@ WplDeviceList *wpl_client_list_devices(WplClient *self, GCancellable *cancellabl
 /* A worker of an earlier release ignores the options that it does not know, and would answer
  * with some other run. */
 static bool check_understood(const WplRequest *asked, const WplRun *run, GError **error) {
+  if (run->cause == WPL_CAUSE_BAD_REQUEST && wpl_sample_find(asked->sample, NULL) && run->message &&
+      g_str_has_prefix(run->message, "There is no sample"))
+    return wpl_fail(error, WPL_CAUSE_UNSUPPORTED,
+                    "The worker is from an earlier Warpline, which has no %s. Update it.",
+                    asked->sample);
   for (WplKnob knob = 0; knob < WPL_N_KNOBS; knob++)
     if (run->spans.count > 0 && run->request.baselines == WPL_BASELINES_UNKNOWN &&
         knob != WPL_KNOB_BASELINES && !wpl_knob_is_plain(asked, knob))
@@ -109,6 +120,8 @@ static bool check_understood(const WplRequest *asked, const WplRun *run, GError 
 
 WplRun *wpl_client_run(WplClient *self, const WplRequest *request, const WplProgress *progress,
                        GCancellable *cancellable) {
+  if (wpl_selects_recording(request->device))
+    return wpl_recording_play(request);
   g_autoptr(GError) error = NULL;
   g_autoptr(WplRequest) asked = wpl_request_dup(request);
   g_autoptr(WplRun) started = wpl_run_new(request);

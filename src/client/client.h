@@ -17,8 +17,10 @@ WplClient *wpl_client_new(const char *worker_command);
 void wpl_client_stop(WplClient *self, int64_t grace_ns);
 
 /* These block. Any thread may call them; requests take turns. */
-WplDeviceList *wpl_client_list_devices(WplClient *self, GCancellable *cancellable, GError **error);
+WplDeviceList *wpl_client_list_devices(WplClient *self, const WplProgress *progress,
+                                       GCancellable *cancellable, GError **error);
 
-/* NULL only when cancelled. Whatever else goes wrong is in the run's status and message. */
+/* NULL only when cancelled. Whatever else goes wrong is in the run's status and message. A request
+ * for a recording needs no worker. */
 WplRun *wpl_client_run(WplClient *self, const WplRequest *request, const WplProgress *progress,
                        GCancellable *cancellable);

@@ -1,5 +1,6 @@
 #include "client/connection.h"
 
+#include "client/chatter.h"
 #include "config.h"
 #include "model/units.h"
 
@@ -15,6 +16,13 @@
 #define EXIT_WAIT_NS (500 * WPL_NS_PER_MS)
 #define LAST_WAIT_NS (20 * WPL_NS_PER_S)
 
+/* How often a command that is slow to start its worker is asked what it has said. */
+#define NEWS_NS (200 * WPL_NS_PER_MS)
+
+/* The statuses of a shell that finds no such program, and of an ssh that fails by itself. */
+#define STATUS_NOT_FOUND 127
+#define STATUS_NO_CONNECTION 255
+
 struct WplConnection {
   GPid pid; /* 0 once it has been reaped */
   int wait_status;
@@ -22,6 +30,8 @@ struct WplConnection {
   int from_fd;
   WplSink *to;
   GString *received;
+  WplChatter *chatter; /* NULL for this program's own worker */
+  bool has_greeted;
 };
 
 /* Beside this program, both when installed and in the build folder; else on the PATH. */
@@ -38,18 +48,21 @@ static WplConnection *spawn(const char *command, GError **error) {
   g_autoptr(GError) cause = NULL;
   g_auto(GStrv) argv = command ? NULL : own_worker();
   WplConnection connection = {0};
+  int chatter_fd = -1;
 
   /* Writing to a dead worker must be an error to handle, not the end of this process. */
   signal(SIGPIPE, SIG_IGN);
   if ((command && !g_shell_parse_argv(command, NULL, &argv, &cause)) ||
       !g_spawn_async_with_pipes(
           NULL, argv, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES,
-          NULL, NULL, &connection.pid, &connection.to_fd, &connection.from_fd, NULL, &cause)) {
+          NULL, NULL, &connection.pid, &connection.to_fd, &connection.from_fd,
+          command ? &chatter_fd : NULL, &cause)) {
     wpl_set_error(error, WPL_CAUSE_NO_DEVICE, "The worker cannot be started: %s.", cause->message);
     return NULL;
   }
   connection.to = wpl_sink_new_for_fd(connection.to_fd);
   connection.received = g_string_new(NULL);
+  connection.chatter = command ? wpl_chatter_new(chatter_fd) : NULL;
   return g_memdup2(&connection, sizeof connection);
 }
 
@@ -91,6 +104,7 @@ void wpl_connection_close(WplConnection *connection, int64_t grace_ns) {
     }
   }
   close(connection->from_fd);
+  g_clear_pointer(&connection->chatter, wpl_chatter_free);
   g_string_free(connection->received, TRUE);
   g_free(connection);
 }
@@ -100,13 +114,35 @@ bool wpl_connection_is_lost(const WplConnection *connection) {
   return g_poll(&from, 1, 0) > 0;
 }
 
+/* A sentence to add to a message, or an empty one. */
+static char *last_words(const WplConnection *connection) {
+  g_autofree char *line = connection->chatter ? wpl_chatter_last_line(connection->chatter) : NULL;
+  return line ? g_strdup_printf(" The last that it said was “%s”.", line) : g_strdup("");
+}
+
+static bool fail_as_ended(const WplConnection *connection, int status, GError **error) {
+  g_autofree char *said = last_words(connection);
+  if (status == STATUS_NOT_FOUND && !connection->has_greeted)
+    return wpl_fail(error, WPL_CAUSE_BROKE,
+                    "The command did not find " WORKER_NAME ". Install Warpline on that machine, "
+                    "or give the worker’s whole path.%s",
+                    said);
+  if (status == STATUS_NO_CONNECTION && connection->chatter)
+    return wpl_fail(error, WPL_CAUSE_BROKE, "%s%s",
+                    connection->has_greeted
+                        ? "The connection to the worker was lost. The next run connects again."
+                        : "The command could not connect, or could not log in.",
+                    said);
+  return wpl_fail(error, WPL_CAUSE_BROKE, "The worker ended with status %d before it answered.%s",
+                  status, said);
+}
+
 static bool fail_as_dead(WplConnection *connection, GError **error) {
   if (!reap_within(connection, EXIT_WAIT_NS))
     return wpl_fail(error, WPL_CAUSE_BROKE, "The worker closed its pipe without an answer.");
   const int status = connection->wait_status;
   if (!WIFSIGNALED(status))
-    return wpl_fail(error, WPL_CAUSE_BROKE, "The worker ended with status %d before it answered.",
-                    WEXITSTATUS(status));
+    return fail_as_ended(connection, WEXITSTATUS(status), error);
   return wpl_fail(error, WPL_CAUSE_BROKE, "The worker was ended by signal %d (%s).%s",
                   WTERMSIG(status), g_strsignal(WTERMSIG(status)),
                   WTERMSIG(status) == SIGKILL ? " The system may have run out of memory." : "");
@@ -172,13 +208,36 @@ WplMessage *wpl_connection_receive(WplConnection *connection, WplPatience patien
   return message;
 }
 
-/* Whatever starts the worker may print first, so lines before the greeting are passed over. */
+/* The next line, telling meanwhile of what the command says. */
+static GString *await_line(WplConnection *connection, WplPatience patience, GError **error) {
+  while (connection->chatter) {
+    g_autoptr(GError) cause = NULL;
+    const bool is_queued = wpl_chatter_tells_of_queue(connection->chatter);
+    const int64_t news_ns = wpl_now_ns() + NEWS_NS;
+    if (!is_queued && news_ns > patience.deadline_ns)
+      break;
+    GString *line = read_line(connection, (WplPatience){news_ns, patience.cancellable}, &cause);
+    if (!g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_TIMED_OUT)) {
+      if (cause)
+        g_propagate_error(error, g_steal_pointer(&cause));
+      return line;
+    }
+    g_autofree char *said = wpl_chatter_last_line(connection->chatter);
+    g_autofree char *stage =
+        g_strjoin(": ", is_queued ? "Waiting in a queue" : "Connecting", said, NULL);
+    wpl_progress_report(patience.progress, stage, 0);
+  }
+  return read_line(connection, patience, error);
+}
+
+/* Whatever starts the worker may print first, even without ending its line. */
 static bool read_greeting(WplConnection *connection, WplPatience patience, GError **error) {
   for (;;) {
-    g_autoptr(GString) line = read_line(connection, patience, error);
+    g_autoptr(GString) line = await_line(connection, patience, error);
     if (!line)
       return false;
-    g_autoptr(WplMessage) message = wpl_message_parse(line->str, line->len, NULL);
+    const char *last = g_strrstr(line->str, "{\"warpline_worker\"") ?: line->str;
+    g_autoptr(WplMessage) message = wpl_message_parse(last, strlen(last), NULL);
     if (message && message->type == WPL_MESSAGE_HELLO)
       return message->protocol == WPL_PROTOCOL_VERSION ||
              wpl_fail(error, WPL_CAUSE_NO_DEVICE,
@@ -191,12 +250,25 @@ static bool read_greeting(WplConnection *connection, WplPatience patience, GErro
 WplConnection *wpl_connection_open(const char *command, WplPatience patience, GError **error) {
   g_autoptr(GError) cause = NULL;
   WplConnection *connection = spawn(command, error);
-  if (!connection || read_greeting(connection, patience, &cause))
+  if (!connection)
+    return NULL;
+  if (read_greeting(connection, patience, &cause)) {
+    connection->has_greeted = true;
+    if (connection->chatter)
+      wpl_chatter_forget(connection->chatter);
     return connection;
+  }
 
+  g_autofree char *said = last_words(connection);
   wpl_connection_close(connection, 0);
   if (cause->domain == WPL_ERROR)
     cause->code = WPL_CAUSE_NO_DEVICE;
-  g_propagate_error(error, g_steal_pointer(&cause));
+  if (command && g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_TIMED_OUT))
+    wpl_set_error(error, WPL_CAUSE_BROKE,
+                  "The command had not started the worker by the time-out. It may be waiting for a "
+                  "password or in a queue.%s",
+                  said);
+  else
+    g_propagate_error(error, g_steal_pointer(&cause));
   return NULL;
 }

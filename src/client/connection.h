@@ -9,10 +9,12 @@ typedef struct WplConnection WplConnection;
 typedef struct {
   int64_t deadline_ns;
   GCancellable *cancellable;
+  const WplProgress *progress; /* optional; hears what a command says until its worker starts */
 } WplPatience;
 
 /* Starts `command`, or the worker that belongs to this program if it is NULL, and reads its
- * greeting. A worker that cannot be started or understood fails with WPL_CAUSE_NO_DEVICE. */
+ * greeting. A worker that cannot be started or understood fails with WPL_CAUSE_NO_DEVICE. A command
+ * that says it is waiting in a queue has no deadline. */
 WplConnection *wpl_connection_open(const char *command, WplPatience patience, GError **error);
 
 /* Asks the worker to leave, and kills it if it has not within `grace_ns`. */

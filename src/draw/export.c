@@ -1,17 +1,19 @@
 #include "draw/export.h"
 
+#include "code/listing.h"
 #include "formats/atomic-file.h"
 #include "formats/chrome-trace.h"
 #include "formats/csv.h"
 
 #include <string.h>
 
-const char *const wpl_export_endings[] = {"svg", "pdf", "png", "csv", "json", NULL};
+const char *const wpl_export_endings[] = {"svg", "pdf", "png", "csv", "json", "cu", NULL};
 
 typedef struct {
   WplExport export;
   WplPicture picture;
   const GPtrArray *runs;
+  const char *program;
 } Subject;
 
 bool wpl_export_for_path(const char *path, WplExport *export, GError **error) {
@@ -34,7 +36,9 @@ static bool write_subject(WplSink *sink, const void *data, GError **error) {
   const Subject *subject = data;
   if (wpl_export_is_picture(subject->export))
     return wpl_picture_write(sink, subject->picture, pictures[subject->export], error);
-  if (subject->export == WPL_EXPORT_CHROME_TRACE)
+  if (subject->program)
+    wpl_sink_puts(sink, subject->program);
+  else if (subject->export == WPL_EXPORT_CHROME_TRACE)
     wpl_chrome_trace_write(sink, subject->runs);
   else
     (subject->export == WPL_EXPORT_CSV ? wpl_csv_write_spans : wpl_csv_write_runs)(sink,
@@ -47,8 +51,21 @@ bool wpl_export_picture(const char *path, WplExport export, WplPicture picture, 
   return wpl_file_replace(path, &(WplContents){write_subject, &subject, false}, NULL, error);
 }
 
+static char *program_of(const GPtrArray *runs, GError **error) {
+  if (runs->len > 1) {
+    wpl_set_error(error, WPL_CAUSE_BAD_REQUEST,
+                  "A program is made from one run, not %u. Choose one with --run.", runs->len);
+    return NULL;
+  }
+  g_autoptr(WplListing) listing = wpl_listing_new(g_ptr_array_index(runs, 0), error);
+  return listing ? wpl_listing_text(listing) : NULL;
+}
+
 bool wpl_export_data(const char *path, WplExport export, const GPtrArray *runs,
                      GCancellable *cancellable, GError **error) {
-  const Subject subject = {.export = export, .runs = runs};
+  g_autofree char *program = export == WPL_EXPORT_PROGRAM ? program_of(runs, error) : NULL;
+  const Subject subject = {.export = export, .runs = runs, .program = program};
+  if (export == WPL_EXPORT_PROGRAM && !program)
+    return false;
   return wpl_file_replace(path, &(WplContents){write_subject, &subject, false}, cancellable, error);
 }

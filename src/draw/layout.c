@@ -9,6 +9,8 @@
 #define FOOTER_HEIGHT 3.0
 #define HEADING_HEIGHT 2.3
 #define MIN_ROW_HEIGHT 1.7
+#define MIN_COMPACT_ROW_HEIGHT 1.15
+#define MAX_COMPACT_ROW_HEIGHT 4.0
 #define EASY_ROW_HEIGHT 2.9
 #define MAX_ROW_HEIGHT 9.0
 #define MARGIN 1.2
@@ -159,7 +161,9 @@ static double place_track(WplLayout *layout, size_t track, double y, double row_
     const double height = row_height *
                           (double)lane_height(layout->timeline->tracks[track].run, lane) /
                           (double)lane->n_rows;
-    const double gap = round(height * 0.12);
+    const double gap = round(
+        height *
+        (height < MIN_ROW_HEIGHT * layout->frame.em && layout->frame.is_compact ? 0.05 : 0.12));
     for (size_t r = 0; r < lane->n_rows; r++) {
       WplRowBox row = {track, lane, &lane->rows[r], round(y) + gap, MAX(1, floor(height) - 2 * gap),
                        0,     0};
@@ -198,13 +202,15 @@ static void place_overview(WplLayout *layout) {
 WplLayout *wpl_layout_new(const WplTimeline *timeline, WplFrame frame) {
   const Census census = take_census(timeline);
   const double em = frame.em;
-  const double left = round(em * (2 * MARGIN + 0.5 * (double)census.longest_title));
-  const WplRect plot = {left, round(AXIS_HEIGHT * em),
-                        MAX(1, floor(frame.width - left - MARGIN * em)),
-                        MAX(1, floor(frame.height - (AXIS_HEIGHT + FOOTER_HEIGHT) * em))};
+  const double left =
+      round(em * (2 * MARGIN + (frame.is_compact ? 0.52 : 0.5) * (double)census.longest_title));
+  const WplRect plot = {
+      left, round(AXIS_HEIGHT * em), MAX(1, floor(frame.width - left - MARGIN * em)),
+      MAX(1, floor(frame.height - (AXIS_HEIGHT + !frame.is_compact * FOOTER_HEIGHT) * em))};
   const double row_height =
       CLAMP((plot.height - census.headings_height * em) / (double)MAX(census.n_rows, 1),
-            MIN_ROW_HEIGHT * em, MAX_ROW_HEIGHT * em);
+            (frame.is_compact ? MIN_COMPACT_ROW_HEIGHT : MIN_ROW_HEIGHT) * em,
+            (frame.is_compact ? MAX_COMPACT_ROW_HEIGHT : MAX_ROW_HEIGHT) * em);
 
   WplLayout *layout = g_new(WplLayout, 1);
   *layout = (WplLayout){

@@ -50,6 +50,7 @@ typedef struct {
   double height;
   double em; /* the font's size, which scales everything */
   double scroll_y;
+  bool is_compact; /* for a slide: it has no footer, and its lanes may be thinner */
 } WplFrame;
 
 typedef struct {

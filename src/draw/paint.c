@@ -24,7 +24,8 @@ static double range_label_x(const WplLayout *layout) {
 
 static void paint_axis(WplPainter *painter, const WplLayout *layout) {
   const WplView *view = &layout->view;
-  const WplTicks ticks = wpl_view_ticks(view, layout->plot.width, 0.5 * painter->em);
+  const WplTicks ticks =
+      wpl_view_ticks(view, layout->plot.width, MAX(0.5, 0.6 * painter->least_scale) * painter->em);
   for (int64_t ns = ticks.first_ns; (double)ns <= view->start_ns + view->length_ns;
        ns += ticks.step_ns) {
     const double x = round(wpl_layout_x(layout, ns));
@@ -91,15 +92,8 @@ static void paint_hold(WplPainter *painter, const WplLayout *layout, size_t trac
   if (rect.width <= 0 || rect.height <= 0)
     return;
 
-  wpl_painter_clip(painter, rect);
-  for (int step = 0; 9.0 * step < rect.width + rect.height; step++) {
-    cairo_move_to(painter->cr, rect.x + 9.0 * step, rect.y);
-    cairo_rel_line_to(painter->cr, -rect.height, rect.height);
-  }
-  wpl_set_color(painter->cr, wpl_color_mix(painter->palette.grid, painter->palette.text, 0.1));
-  cairo_set_line_width(painter->cr, 1);
-  cairo_stroke(painter->cr);
-  cairo_restore(painter->cr);
+  wpl_painter_hatch(painter, rect,
+                    wpl_color_mix(painter->palette.grid, painter->palette.text, 0.1));
 
   for (size_t i = 0; i < G_N_ELEMENTS(labels); i++) {
     const double width = wpl_painter_set_text(painter, WPL_FACE_SMALL, labels[i], INFINITY);
@@ -258,6 +252,27 @@ static void paint_overflow_sign(WplPainter *painter, const WplLayout *layout) {
                         pill.y + pill.height / 2);
 }
 
+/* What is yet to come is veiled. */
+static void paint_playhead(const WplPainter *painter, const WplLayout *layout) {
+  const WplRect *plot = &layout->plot;
+  const double x = round(wpl_layout_x(layout, layout->timeline->playhead_ns));
+  const double left = MAX(x, plot->x);
+  const double height = bottom_of_lanes(layout) - plot->y;
+  if (x > plot->x + plot->width)
+    return;
+  wpl_set_translucent_color(painter->cr, painter->palette.background, 0.7);
+  cairo_rectangle(painter->cr, left, plot->y, plot->x + plot->width + 1 - left, height);
+  cairo_fill(painter->cr);
+  if (x < plot->x)
+    return;
+  wpl_painter_fill_rect(painter, (WplRect){x - 1, plot->y - 4, 2, height + 4},
+                        painter->palette.accent);
+  cairo_move_to(painter->cr, x, plot->y + 1);
+  cairo_rel_line_to(painter->cr, 6, -8);
+  cairo_rel_line_to(painter->cr, -12, 0);
+  cairo_fill(painter->cr);
+}
+
 void wpl_paint_timeline(WplPainter *painter, const WplLayout *layout) {
   const bool is_empty = layout->rows->len == 0;
   if (!is_empty)
@@ -266,6 +281,10 @@ void wpl_paint_timeline(WplPainter *painter, const WplLayout *layout) {
   paint_overflow_sign(painter, layout);
   if (layout->timeline->has_range)
     paint_range(painter, layout);
+  if (layout->timeline->playhead_ns >= 0)
+    paint_playhead(painter, layout);
+  if (layout->frame.is_compact)
+    return;
 
   if (wpl_view_is_zoomed(&layout->view) && !is_empty) {
     paint_overview(painter, layout);

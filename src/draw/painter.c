@@ -2,10 +2,17 @@
 
 #include <math.h>
 
+#define LINE_SPACING 1.28
+
 void wpl_painter_init(WplPainter *painter, cairo_t *cr, const WplPalette *palette,
                       const char *font_family, double em) {
-  *painter =
-      (WplPainter){cr, *palette, pango_cairo_create_layout(cr), pango_font_description_new(), em};
+  *painter = (WplPainter){cr,
+                          *palette,
+                          pango_cairo_create_layout(cr),
+                          pango_font_description_new(),
+                          pango_font_description_from_string("DejaVu Sans Mono,monospace"),
+                          em};
+  pango_layout_set_wrap(painter->text, PANGO_WRAP_WORD_CHAR);
   pango_font_description_set_family(painter->font, font_family);
   pango_layout_set_ellipsize(painter->text, PANGO_ELLIPSIZE_END);
   pango_layout_set_auto_dir(painter->text, FALSE);
@@ -22,10 +29,12 @@ void wpl_painter_init(WplPainter *painter, cairo_t *cr, const WplPalette *palett
 
 void wpl_painter_clear(WplPainter *painter) {
   g_clear_object(&painter->text);
+  g_clear_pointer(&painter->code_font, pango_font_description_free);
   g_clear_pointer(&painter->font, pango_font_description_free);
 }
 
-double wpl_painter_set_text(WplPainter *painter, WplFace face, const char *text, double max_width) {
+static void set_lines(WplPainter *painter, WplFace face, const char *text, double max_width,
+                      int max_lines) {
   static const struct {
     double scale;
     PangoWeight weight;
@@ -33,26 +42,67 @@ double wpl_painter_set_text(WplPainter *painter, WplFace face, const char *text,
                [WPL_FACE_SMALL] = {0.85, PANGO_WEIGHT_NORMAL},
                [WPL_FACE_LABEL] = {0.9, PANGO_WEIGHT_BOLD},
                [WPL_FACE_HEADING] = {1.0, PANGO_WEIGHT_BOLD},
-               [WPL_FACE_TITLE] = {1.4, PANGO_WEIGHT_BOLD}};
-  int width = 0;
-  pango_font_description_set_absolute_size(painter->font,
-                                           faces[face].scale * painter->em * PANGO_SCALE);
-  pango_font_description_set_weight(painter->font, faces[face].weight);
-  pango_layout_set_font_description(painter->text, painter->font);
+               [WPL_FACE_TITLE] = {1.4, PANGO_WEIGHT_BOLD},
+               [WPL_FACE_SUBTITLE] = {1.15, PANGO_WEIGHT_BOLD},
+               [WPL_FACE_LARGE] = {1.4, PANGO_WEIGHT_NORMAL},
+               [WPL_FACE_DISPLAY] = {1.9, PANGO_WEIGHT_BOLD},
+               [WPL_FACE_CODE] = {0.9, PANGO_WEIGHT_NORMAL}};
+  PangoFontDescription *font = face == WPL_FACE_CODE ? painter->code_font : painter->font;
+  pango_font_description_set_absolute_size(
+      font, ceil(MAX(faces[face].scale, painter->least_scale) * painter->em * PANGO_SCALE));
+  pango_font_description_set_weight(font, faces[face].weight);
+  pango_layout_set_font_description(painter->text, font);
+  pango_layout_set_height(painter->text, -max_lines);
   pango_layout_set_width(painter->text,
                          isinf(max_width) ? -1 : pango_units_from_double(MAX(max_width, 1)));
   pango_layout_set_text(painter->text, text, -1);
+}
+
+double wpl_painter_set_text(WplPainter *painter, WplFace face, const char *text, double max_width) {
+  int width = 0;
+  set_lines(painter, face, text, max_width, 1);
   pango_layout_get_size(painter->text, &width, NULL);
   return pango_units_to_double(width);
 }
 
-void wpl_painter_show_text(const WplPainter *painter, WplColor color, double x, double y) {
-  /* Placed by the baseline, so that a character from a taller font does not shift the line. */
-  const double size = pango_units_to_double(pango_font_description_get_size(painter->font));
+static double text_size(const WplPainter *painter) {
+  return pango_units_to_double(
+      pango_font_description_get_size(pango_layout_get_font_description(painter->text)));
+}
+
+double wpl_painter_set_paragraph(WplPainter *painter, WplFace face, const char *text, double width,
+                                 int max_lines) {
+  set_lines(painter, face, text, width, max_lines);
+  return *text ? LINE_SPACING * text_size(painter) * pango_layout_get_line_count(painter->text) : 0;
+}
+
+/* Placed by the baseline, so that a character from a taller font does not shift the line. */
+static void show_line(const WplPainter *painter, int line, WplColor color, double x, double y) {
   wpl_set_color(painter->cr, color);
-  cairo_move_to(painter->cr, round(x), round(y + 0.34 * size));
-  pango_cairo_show_layout_line(painter->cr, pango_layout_get_line_readonly(painter->text, 0));
+  cairo_move_to(painter->cr, round(x), round(y + 0.34 * text_size(painter)));
+  pango_cairo_show_layout_line(painter->cr, pango_layout_get_line_readonly(painter->text, line));
   cairo_new_path(painter->cr);
+}
+
+void wpl_painter_show_text(const WplPainter *painter, WplColor color, double x, double y) {
+  show_line(painter, 0, color, x, y);
+}
+
+void wpl_painter_show_paragraph(const WplPainter *painter, WplColor color, double x, double y) {
+  for (int line = 0; line < pango_layout_get_line_count(painter->text); line++)
+    show_line(painter, line, color, x, y + (line + 0.5) * LINE_SPACING * text_size(painter));
+}
+
+void wpl_painter_hatch(const WplPainter *painter, WplRect rect, WplColor color) {
+  wpl_painter_clip(painter, rect);
+  for (int step = 0; 9.0 * step < rect.width + rect.height; step++) {
+    cairo_move_to(painter->cr, rect.x + 9.0 * step, rect.y);
+    cairo_rel_line_to(painter->cr, -rect.height, rect.height);
+  }
+  wpl_set_color(painter->cr, color);
+  cairo_set_line_width(painter->cr, 1);
+  cairo_stroke(painter->cr);
+  cairo_restore(painter->cr);
 }
 
 void wpl_painter_round_rect(const WplPainter *painter, WplRect rect, double radius) {
@@ -78,4 +128,25 @@ void wpl_painter_clip(const WplPainter *painter, WplRect rect) {
   cairo_save(painter->cr);
   cairo_rectangle(painter->cr, rect.x, rect.y, rect.width, rect.height);
   cairo_clip(painter->cr);
+}
+
+cairo_status_t wpl_cairo_write_to_sink(void *sink, const unsigned char *bytes, unsigned length) {
+  wpl_sink_write(sink, bytes, length);
+  return CAIRO_STATUS_SUCCESS;
+}
+
+bool wpl_cairo_check(cairo_status_t status, GError **error) {
+  return status == CAIRO_STATUS_SUCCESS ||
+         wpl_fail(error, WPL_CAUSE_BAD_FILE, "the picture cannot be drawn (%s)",
+                  cairo_status_to_string(status));
+}
+
+bool wpl_cairo_finish(cairo_t *cr, GError **error) {
+  cairo_surface_t *surface = cairo_get_target(cr);
+  cairo_status_t status = cairo_status(cr);
+  cairo_destroy(cr);
+  cairo_surface_finish(surface);
+  status = status ?: cairo_surface_status(surface);
+  cairo_surface_destroy(surface);
+  return wpl_cairo_check(status, error);
 }

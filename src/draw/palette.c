@@ -22,6 +22,7 @@ WplPalette wpl_palette(bool dark, bool high_contrast) {
       .bar_texts = {[WPL_SPAN_H2D] = dark ? BLACK : WHITE},
       .modes = {dark ? 0xF0803C : 0xD55E00, dark ? 0x56B4E9 : 0x0072B2, dark ? 0x20BE93 : 0x009E73,
                 0xCC79A7, 0xE69F00},
+      .right = dark ? 0x8FF0A4 : 0x1B8553,
       .wrong = dark ? 0xFF7B63 : 0xC01C28,
       .waiting_bar = dark ? 0x56555B : 0xDEDDE2,
       .waiting_text = dark ? WHITE : BLACK,
@@ -31,6 +32,22 @@ WplPalette wpl_palette(bool dark, bool high_contrast) {
     palette.text = palette.dim_text = dark ? WHITE : BLACK;
     palette.grid = dark ? 0x777777 : 0xAAAAAA;
   }
+  return palette;
+}
+
+WplPalette wpl_projector_palette(void) {
+  WplPalette palette = wpl_palette(false, false);
+  palette.text = BLACK;
+  palette.dim_text = 0x404046;
+  palette.grid = 0xDADADE;
+  palette.accent = 0x12468C;
+  palette.right = 0x085A30;
+  palette.wrong = 0x9C0F1E;
+  palette.bars[WPL_SPAN_H2D] = 0x56B4E9;
+  palette.bars[WPL_SPAN_KERNEL] = 0x2BBF97;
+  palette.bars[WPL_SPAN_D2D] = 0xDB9BBF;
+  palette.bar_texts[WPL_SPAN_H2D] = BLACK;
+  palette.outlines = true;
   return palette;
 }
 

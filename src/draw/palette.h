@@ -17,6 +17,7 @@ typedef struct {
   WplColor bars[WPL_N_SPAN_KINDS];
   WplColor bar_texts[WPL_N_SPAN_KINDS];
   WplColor modes[WPL_N_MODES]; /* of a sweep's lines */
+  WplColor right;
   WplColor wrong;
   WplColor waiting_bar;
   WplColor waiting_text;
@@ -24,6 +25,9 @@ typedef struct {
 } WplPalette;
 
 WplPalette wpl_palette(bool dark, bool high_contrast);
+
+/* Light, since a lit room washes out dark, and with a contrast of 7 to 1 for all text. */
+WplPalette wpl_projector_palette(void);
 
 void wpl_set_color(cairo_t *cr, WplColor color);
 

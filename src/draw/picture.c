@@ -10,7 +10,6 @@
 
 #define WIDTH 1280.0
 #define EM 17.0
-#define FONT_FAMILY "Cantarell,Adwaita Sans,sans-serif"
 #define TITLE_HEIGHT (3.0 * EM)
 #define LINE_HEIGHT (1.4 * EM)
 #define CHART_EMS 24.0
@@ -66,7 +65,7 @@ static void paint(cairo_t *cr, const Figure *figure, double height) {
   const WplPalette palette = wpl_palette(false, false);
   const double margin = 1.2 * EM;
   g_auto(WplPainter) painter;
-  wpl_painter_init(&painter, cr, &palette, FONT_FAMILY, EM);
+  wpl_painter_init(&painter, cr, &palette, WPL_PAPER_FONT_FAMILY, EM);
   wpl_painter_fill_rect(&painter, (WplRect){0, 0, WIDTH, height}, palette.background);
 
   for (size_t i = 0; caption[i]; i++) {
@@ -80,18 +79,13 @@ static void paint(cairo_t *cr, const Figure *figure, double height) {
   figure->paint(&painter, figure->subject, (WplFrame){WIDTH, figure->height, EM, 0});
 }
 
-static cairo_status_t write_to_sink(void *sink, const unsigned char *bytes, unsigned length) {
-  wpl_sink_write(sink, bytes, length);
-  return CAIRO_STATUS_SUCCESS;
-}
-
 static cairo_surface_t *create_surface(WplSink *sink, WplPictureFormat format, double height,
                                        const char *title) {
   cairo_surface_t *surface = NULL;
   if (format == WPL_PICTURE_SVG)
-    return cairo_svg_surface_create_for_stream(write_to_sink, sink, WIDTH, height);
+    return cairo_svg_surface_create_for_stream(wpl_cairo_write_to_sink, sink, WIDTH, height);
   if (format == WPL_PICTURE_PDF) {
-    surface = cairo_pdf_surface_create_for_stream(write_to_sink, sink, WIDTH, height);
+    surface = cairo_pdf_surface_create_for_stream(wpl_cairo_write_to_sink, sink, WIDTH, height);
     cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_TITLE, title);
     cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATOR, "Warpline");
     return surface;
@@ -109,16 +103,11 @@ static bool render(WplSink *sink, const Figure *figure, WplPictureFormat format,
   cairo_t *cr = cairo_create(surface);
   paint(cr, figure, height);
 
-  cairo_status_t status = cairo_status(cr);
-  cairo_destroy(cr);
-  if (status == CAIRO_STATUS_SUCCESS && format == WPL_PICTURE_PNG)
-    status = cairo_surface_write_to_png_stream(surface, write_to_sink, sink);
-  cairo_surface_finish(surface);
-  status = status ?: cairo_surface_status(surface);
-  cairo_surface_destroy(surface);
-  return status == CAIRO_STATUS_SUCCESS ||
-         wpl_fail(error, WPL_CAUSE_BAD_FILE, "the picture cannot be drawn (%s)",
-                  cairo_status_to_string(status));
+  const cairo_status_t status =
+      format == WPL_PICTURE_PNG
+          ? cairo_surface_write_to_png_stream(surface, wpl_cairo_write_to_sink, sink)
+          : CAIRO_STATUS_SUCCESS;
+  return wpl_cairo_finish(cr, error) && wpl_cairo_check(status, error);
 }
 
 /* Cairo writes text as outlines, so the caption is added for screen readers and searches. */

@@ -48,6 +48,7 @@ WplTimeline *wpl_timeline_new(const GPtrArray *runs) {
                            : g_strdup("Ratios compare end-to-end times. Bars show one "
                                       "repetition of each run; ≈ is near the timer’s floor.");
   timeline->view = wpl_view_of(end_ns);
+  timeline->playhead_ns = WPL_UNKNOWN;
   timeline->hovered = timeline->selected = WPL_NO_PICK;
   timeline->selected_partner = WPL_NO_SPAN;
   return timeline;

@@ -47,6 +47,7 @@ typedef struct {
   bool has_range;
   int64_t range_from_ns;
   int64_t range_to_ns;
+  int64_t playhead_ns; /* WPL_UNKNOWN unless a run is being played */
 
   GHashTable *matches; /* NULL unless searching; from a row to a GArray of int64_t positions */
   size_t n_matches;

@@ -78,6 +78,8 @@ static bool cpu_load(WplBackend *backend, const WplPlan *plan, void *const *buff
     const WplStep *step = wpl_plan_step(plan, i);
     if (step->kind != WPL_STEP_LAUNCH)
       continue;
+    if (step->launch.n_blocks == 0)
+      return wpl_fail(error, WPL_CAUSE_BROKE, "The launch is refused: its grid has no blocks.");
     self->kernels[i] = wpl_cpu_kernel_find(step->launch.kernel);
     if (!self->kernels[i])
       return wpl_fail(error, WPL_CAUSE_BROKE, "There is no kernel “%s”.", step->launch.kernel);

@@ -379,6 +379,21 @@ static bool small_copies(const WplRun *run, WplFinding *finding) {
   return true;
 }
 
+static bool own_mistake(const WplRun *run, WplFinding *finding) {
+  const WplMistake *mistake = wpl_mistake_find(run->request.sample);
+  if (run->status == WPL_STATUS_SKIP)
+    return false;
+  const bool is_hidden = run->status == WPL_STATUS_PASS;
+  finding->headline =
+      g_strdup(is_hidden ? "The mistake is there, but it did not show." : mistake->fault);
+  finding->detail = is_hidden && mistake->hides ? g_strdup_printf("%s That does no harm %s.",
+                                                                  mistake->fault, mistake->hides)
+                                                : g_strdup(mistake->cure);
+  finding->experiment = wpl_mistake_corrected(&run->request);
+  finding->experiment_title = finding->experiment ? g_strdup("Run It Corrected") : NULL;
+  return true;
+}
+
 /* Between equal stakes, the earlier rule comes first. */
 static const WplRule own_rules[] = {
     {"time", where_the_time_went},
@@ -409,6 +424,9 @@ GPtrArray *wpl_apply_rules(const WplRun *run, const WplRule *rules, size_t n_rul
 }
 
 GPtrArray *wpl_all_findings_of(const WplRun *run) {
+  /* How fast a wrong program ran is beside the point. */
+  if (wpl_mistake_find(run->request.sample))
+    return wpl_apply_rules(run, &(WplRule){"mistake", own_mistake}, 1);
   GPtrArray *findings = wpl_apply_rules(run, own_rules, G_N_ELEMENTS(own_rules));
   g_ptr_array_sort(findings, compare_stakes);
   return findings;

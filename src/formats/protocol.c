@@ -10,16 +10,13 @@ static const WplField progress_fields[] = {
     {NULL},
 };
 
-void wpl_device_list_write(WplSink *sink, const WplDeviceList *list, bool indented) {
-  g_autoptr(WplJsonWriter) writer = wpl_json_writer_new(sink);
-  wpl_json_begin_object(writer, NULL, indented ? WPL_JSON_INDENTED : WPL_JSON_ONE_LINE);
+void wpl_device_list_write(WplJsonWriter *writer, const WplDeviceList *list) {
   wpl_json_begin_array(writer, "devices", WPL_JSON_INDENTED);
   for (size_t i = 0; i < list->devices->len; i++)
     wpl_fields_write_object(writer, NULL, WPL_JSON_INDENTED, wpl_device_fields,
                             &g_array_index(list->devices, WplDevice, i));
   wpl_json_end(writer);
   wpl_json_put_string(writer, "no_gpu_reason", list->no_gpu_reason);
-  wpl_json_end(writer);
 }
 
 static void write_options(WplJsonWriter *writer, const WplRequest *request) {
@@ -45,6 +42,8 @@ static void write_simple(WplSink *sink, const WplMessage *message) {
     wpl_json_end(writer);
     wpl_fields_write_object(writer, "device", WPL_JSON_ONE_LINE, wpl_device_fields,
                             &message->run->device);
+  } else if (message->type == WPL_MESSAGE_DEVICES) {
+    wpl_device_list_write(writer, message->devices);
   } else if (message->type == WPL_MESSAGE_ASK_DEVICES) {
     wpl_json_put_string(writer, "request", "devices");
   } else {
@@ -60,8 +59,6 @@ bool wpl_message_send(WplSink *sink, const WplMessage *message, GError **error) 
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
     g_ptr_array_add(runs, message->run);
     wpl_runs_write(sink, runs, WPL_JSON_ONE_LINE);
-  } else if (message->type == WPL_MESSAGE_DEVICES) {
-    wpl_device_list_write(sink, message->devices, false);
   } else {
     write_simple(sink, message);
   }

@@ -1,7 +1,7 @@
 /* The lines of JSON that pass between warpline and its worker. docs/architecture.md lists them. */
 #pragma once
 
-#include "formats/sink.h"
+#include "formats/json.h"
 #include "model/run.h"
 
 #define WPL_PROTOCOL_VERSION 1
@@ -37,5 +37,5 @@ void wpl_message_free(WplMessage *message);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WplMessage, wpl_message_free)
 
-/* Writes {"devices": […], "no_gpu_reason": …}, which `warpline devices` prints too. */
-void wpl_device_list_write(WplSink *sink, const WplDeviceList *list, bool indented);
+/* Writes the members "devices" and "no_gpu_reason", which `warpline devices` prints too. */
+void wpl_device_list_write(WplJsonWriter *writer, const WplDeviceList *list);

@@ -27,8 +27,9 @@ char *wpl_tap_name(const WplRun *run) {
                    *point.text ? point.text : NULL, NULL);
 }
 
-void wpl_tap_write_run(WplSink *sink, size_t number, const WplRun *run, bool names_gpu) {
-  const bool failed = run->status == WPL_STATUS_FAIL || run->status == WPL_STATUS_ERROR;
+void wpl_tap_write_run(WplSink *sink, size_t number, const WplRun *run, WplStatus outcome,
+                       bool names_gpu) {
+  const bool failed = outcome == WPL_STATUS_FAIL || outcome == WPL_STATUS_ERROR;
   g_autofree char *name = wpl_tap_name(run);
   g_autofree char *message = wpl_printable(run->message);
   g_autofree char *device = wpl_device_title(&run->device);
@@ -42,8 +43,10 @@ void wpl_tap_write_run(WplSink *sink, size_t number, const WplRun *run, bool nam
   }
   wpl_sink_puts(sink, "\n  ---\n");
   write_yaml_string(sink, "device", device);
-  if (failed)
-    write_yaml_string(sink, "message", run->message);
+  if (run->origin != WPL_ORIGIN_LIVE)
+    write_yaml_string(sink, "origin", wpl_origin_names[run->origin]);
+  if (failed || run->message)
+    write_yaml_string(sink, "message", run->message ?: "The mistake did not show.");
   if (run->total_ns >= 0)
     wpl_sink_printf(sink, "  total_ns: %" PRId64 "\n", run->total_ns);
   wpl_sink_puts(sink, "  ...\n");

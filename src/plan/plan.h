@@ -28,6 +28,7 @@ typedef struct {
   bool is_input;   /* the sample fills it; every other buffer is poisoned */
   bool is_output;  /* it is checked */
   bool is_staging; /* it holds a few chunks; every other buffer is a whole vector */
+  bool is_null;    /* by mistake, kernels get a null pointer in its place */
 } WplBuffer;
 
 /* Where something starts. Buffers are named by their position in the plan. */
@@ -50,10 +51,12 @@ typedef struct {
   const char *kernel; /* a name from gpu/kernels/table.h */
   size_t n_blocks;
   uint32_t block_threads;
+  uint32_t elements_per_thread;
   WplPlace places[WPL_MAX_KERNEL_BUFFERS]; /* its inputs, then its output; the count follows them */
   size_t n_places;
   size_t n_elements;
   uint32_t work;
+  bool is_rounded_down; /* by mistake, the number of blocks is */
 } WplLaunch;
 
 /* Who issues a step, to which stream, and for which chunk. */
@@ -124,7 +127,8 @@ static inline bool wpl_step_is_on_device(const WplStep *step) {
 }
 
 static inline void *wpl_place_address(void *const *buffers, WplPlace place) {
-  return (char *)buffers[place.buffer] + place.offset_bytes;
+  return place.offset_bytes > 0 ? (char *)buffers[place.buffer] + place.offset_bytes
+                                : buffers[place.buffer];
 }
 
 /* The position of the buffer that is checked. */

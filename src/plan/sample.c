@@ -26,6 +26,8 @@ int64_t wpl_sample_default_block(const WplSample *sample, WplVariant variant) {
 }
 
 static const char *missing_feature(const WplSample *sample, WplKnob knob) {
+  if (sample->mistake && knob < WPL_KNOB_START)
+    return "a mistake is shown in its simplest form";
   switch (knob) {
   case WPL_KNOB_STRATEGY:
     return sample->features & WPL_FEATURE_ADD ? NULL : "it is for the adds";
@@ -179,7 +181,12 @@ void wpl_sample_adapt_request(const WplSample *sample, WplRequest *request) {
 WplPlan *wpl_sample_plan(const WplSample *sample, const WplRequest *request,
                          const WplDevice *device, GError **error) {
   const int64_t max_threads = device->max_threads_per_block;
-  if (sample->one_block && request->size > max_threads) {
+  if (sample->mistake && sample->mistake->needs_gpu && device->kind == WPL_DEVICE_CPU) {
+    wpl_set_error(error, WPL_CAUSE_UNSUPPORTED,
+                  "This mistake shows only on a GPU. A recording has it: --device=recording.");
+    return NULL;
+  }
+  if (sample->one_block && !sample->mistake && request->size > max_threads) {
     wpl_set_error(error, WPL_CAUSE_TOO_BIG,
                   "%s uses one block with a thread for each element, and a block holds at most %s "
                   "threads, not %s. add-int spreads any size over a grid of blocks.",

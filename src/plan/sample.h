@@ -1,8 +1,7 @@
 /* A sample says what to run and what must come out. It makes no CUDA call. */
 #pragma once
 
-#include "model/device.h"
-#include "model/knobs.h"
+#include "model/run.h"
 #include "plan/plan.h"
 
 typedef enum {
@@ -33,6 +32,24 @@ typedef enum {
 #define WPL_FEATURES_OF_LARGE_ADDS                                                                 \
   (WPL_FEATURE_PASSES | WPL_FEATURE_CHUNKS | WPL_FEATURE_WORK | WPL_FEATURE_ADD)
 
+/* What a sample gets wrong on purpose. */
+typedef struct {
+  const char *fault; /* these two are sentences */
+  const char *cure;
+  const char *faulty_code; /* found on one line of the sample's program */
+  const char *symptom;     /* a clause for what is_caught() looks for */
+  const char *hides;       /* when it has no effect, or NULL */
+  bool needs_gpu;
+  bool (*is_caught)(const WplRun *run);
+  void (*adjust_corrected)(WplRequest *request); /* optional */
+} WplMistake;
+
+/* How a standalone program makes element `i` of `n`, as C expressions. */
+typedef struct {
+  const char *inputs[WPL_MAX_KERNEL_BUFFERS - 1];
+  const char *expected;
+} WplSampleCode;
+
 typedef struct {
   const char *name;
   const char *title;
@@ -58,6 +75,9 @@ typedef struct {
 
   /* Optional. What people are shown in place of the bare output; the caller frees it. */
   char *(*display)(const WplRequest *request, const char *output);
+
+  WplSampleCode code;
+  const WplMistake *mistake; /* NULL for a sample that is right */
 } WplSample;
 
 size_t wpl_element_bytes(WplElement element);

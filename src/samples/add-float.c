@@ -43,4 +43,5 @@ const WplSample wpl_sample_add_float = {
     .plan = plan_add_float,
     .fill = fill_floats,
     .expect = expect_sums,
+    .code = {{"rand() / (float)RAND_MAX", "rand() / (float)RAND_MAX"}, "a[i] + b[i]"},
 };

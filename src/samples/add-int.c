@@ -1,3 +1,5 @@
+#include "samples/add-int.h"
+
 #include "samples/elementwise.h"
 
 static void plan_add_int(WplPlan *plan, const WplRequest *request) {
@@ -11,13 +13,13 @@ static int32_t random_int(const WplSlice *slice, size_t input, size_t i) {
   return (int32_t)(wpl_random_bits(slice->request->seed, input, slice->first + i) >> 56);
 }
 
-static void fill_ints(size_t input, const WplSlice *slice) {
+void wpl_add_int_fill(size_t input, const WplSlice *slice) {
   int32_t *values = slice->values;
   for (size_t i = 0; i < slice->count; i++)
     values[i] = random_int(slice, input, i);
 }
 
-static void expect_sums(const WplSlice *slice) {
+void wpl_add_int_expect(const WplSlice *slice) {
   int32_t *values = slice->values;
   for (size_t i = 0; i < slice->count; i++)
     values[i] = random_int(slice, 0, i) + random_int(slice, 1, i);
@@ -35,6 +37,7 @@ const WplSample wpl_sample_add_int = {
     .has_tuned_kernel = true,
     .is_seeded = true,
     .plan = plan_add_int,
-    .fill = fill_ints,
-    .expect = expect_sums,
+    .fill = wpl_add_int_fill,
+    .expect = wpl_add_int_expect,
+    .code = WPL_ADD_INT_CODE,
 };

@@ -48,5 +48,6 @@ const WplSample wpl_sample_add_small = {
     .plan = plan_add_small,
     .fill = fill_multiples,
     .expect = expect_sums,
+    .code = {{"i + 1", "10 * (i + 1)"}, "a[i] + b[i]"},
     .display = display_sum,
 };

@@ -50,7 +50,10 @@ static void fill_letters(size_t input, const WplSlice *slice) {
         "Sends bytes to the device and back, and makes one of the copies once for each pass.",     \
     .element = WPL_ELEMENT_CHAR, .default_size = 32000000, .default_mode = WPL_MODE_PINNED,        \
     .features = WPL_FEATURE_PASSES, .plan = (plan_func), .fill = fill_letters,                     \
-    .expect = expect_letters                                                                       \
+    .expect = expect_letters, .code = {                                                            \
+      {"'a' + i % 26"},                                                                            \
+      "'a' + (char)(i % 26)"                                                                       \
+    }                                                                                              \
   }
 
 const WplSample wpl_sample_copy_in = COPIES("copy-in", "Copies to the device", plan_in);

@@ -57,6 +57,7 @@ static void launch(const Builder *self, size_t chunk) {
   WplLaunch launch = {.kernel = shape->kernel,
                       .n_blocks = (chunk_length(self, chunk) - 1) / per_block + 1,
                       .block_threads = (uint32_t)shape->block_threads,
+                      .elements_per_thread = (uint32_t)shape->elements_per_thread,
                       .n_places = shape->n_vectors,
                       .n_elements = chunk_length(self, chunk),
                       .work = (uint32_t)MAX(self->request->work, 1)};

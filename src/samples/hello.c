@@ -32,4 +32,5 @@ const WplSample wpl_sample_hello = {
     .plan = plan_hello,
     .fill = fill_text,
     .expect = expect_text,
+    .code = {{"i + 1 < n ? \"hello, world \"[i % 13] : '\\0'"}, "text[i]"},
 };

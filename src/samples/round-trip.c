@@ -38,4 +38,5 @@ const WplSample wpl_sample_round_trip = {
     .plan = plan_round_trip,
     .fill = fill_counting,
     .expect = expect_counting,
+    .code = {{"i % 16777216"}, "i % 16777216"},
 };

@@ -1,0 +1,141 @@
+/* warpline lessons. */
+#include "cli/command.h"
+
+#include "cli/terminal.h"
+#include "client/batch.h"
+#include "client/client.h"
+#include "client/recordings.h"
+#include "draw/handout.h"
+#include "formats/atomic-file.h"
+#include "formats/csv.h"
+#include "formats/json.h"
+#include "lessons/library.h"
+
+#include <string.h>
+
+static void write_json(WplSink *out, const GPtrArray *lessons) {
+  g_autoptr(WplJsonWriter) writer = wpl_json_writer_new(out);
+  wpl_json_begin_object(writer, NULL, WPL_JSON_INDENTED);
+  wpl_json_begin_array(writer, "lessons", WPL_JSON_INDENTED);
+  for (size_t i = 0; i < lessons->len; i++) {
+    const WplLesson *lesson = g_ptr_array_index(lessons, i);
+    wpl_json_begin_object(writer, NULL, WPL_JSON_INDENTED);
+    wpl_json_put_string(writer, "name", lesson->name);
+    wpl_json_put_string(writer, "title", lesson->title);
+    wpl_json_put_string(writer, "summary", lesson->summary);
+    wpl_json_put_count(writer, "questions", lesson->steps->len);
+    wpl_json_end(writer);
+  }
+  wpl_json_end(writer);
+  wpl_json_end(writer);
+}
+
+static void write_csv(WplSink *out, const WplLesson *lesson) {
+  WplCsvRow row = {.sink = out};
+  wpl_csv_text(&row, lesson->name);
+  wpl_csv_text(&row, lesson->title);
+  wpl_csv_text(&row, lesson->summary);
+  wpl_csv_count(&row, lesson->steps->len);
+  wpl_csv_end(&row);
+}
+
+static void write_text(WplSink *out, const WplLesson *lesson) {
+  wpl_write_cell(out, WPL_INK_BOLD, lesson->name, 21);
+  wpl_sink_printf(out, " %s (%s)\n", lesson->title,
+                  wpl_format_plural(lesson->steps->len, "question", "questions").text);
+  if (*lesson->summary)
+    wpl_sink_printf(out, "%22s%s\n", "", lesson->summary);
+}
+
+static void write_list(const WplOptions *options, const GPtrArray *lessons) {
+  if (options->format == WPL_OUTPUT_JSON) {
+    write_json(options->out, lessons);
+    return;
+  }
+  if (options->format == WPL_OUTPUT_CSV)
+    wpl_sink_puts(options->out, "name,title,summary,questions\n");
+  for (size_t i = 0; i < lessons->len; i++)
+    (options->format == WPL_OUTPUT_CSV ? write_csv : write_text)(options->out,
+                                                                 g_ptr_array_index(lessons, i));
+}
+
+/* A GPU if there is one; else a recording that has the step; else the CPU. */
+static const char *device_for(const WplOptions *options, bool has_gpu, const WplLessonStep *step) {
+  const WplRecording *recording = wpl_recording_with(step->requests);
+  const char *device = options->request.device;
+  const bool takes_any =
+      device ? g_ascii_strcasecmp(device, WPL_RECORDING_SELECTOR) == 0 : !has_gpu;
+  return takes_any && recording ? recording->selector : device;
+}
+
+static GPtrArray *run_step(WplClient *client, const WplLessonStep *step, const char *device,
+                           GError **error) {
+  g_autoptr(GPtrArray) batch = wpl_batch_copy(step->requests, device);
+  g_autoptr(GPtrArray) runs = wpl_runs_new();
+  for (size_t i = 0; i < batch->len; i++) {
+    const WplRequest *request = g_ptr_array_index(batch, i);
+    g_auto(WplProgressBar) bar = {.title = request->sample};
+    const WplProgress progress = wpl_progress_bar_listener(&bar);
+    WplRun *run = wpl_client_run(client, request, &progress, NULL);
+    g_ptr_array_add(runs, run);
+    wpl_batch_share_work(batch, request, run);
+    if (!wpl_run_went_as_meant(run)) {
+      wpl_set_error(error, run->cause, "There is no handout, because of %s: %s", request->sample,
+                    run->message ?: "it gave no result.");
+      return NULL;
+    }
+  }
+  return g_steal_pointer(&runs);
+}
+
+static WplExit make_handout(const WplOptions *options, const WplLesson *lesson, GError **error) {
+  if (g_ascii_strcasecmp(strrchr(options->output_path, '.') ?: "", ".pdf") != 0) {
+    wpl_set_error(error, WPL_CAUSE_BAD_REQUEST, "A handout is a PDF, as in “-o handout.pdf”.");
+    return WPL_EXIT_USAGE;
+  }
+  if (!wpl_file_can_replace(options->output_path, error))
+    return WPL_EXIT_USAGE;
+  g_autoptr(WplClient) client = wpl_client_new(options->worker_command);
+  g_autoptr(WplDeviceList) list =
+      options->request.device ? NULL : wpl_client_list_devices(client, NULL, NULL, error);
+  g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+  if (!list && !options->request.device)
+    return WPL_EXIT_NO_DEVICE;
+  for (size_t i = 0; i < lesson->steps->len; i++) {
+    const WplLessonStep *step = wpl_lesson_step(lesson, i);
+    GPtrArray *runs =
+        run_step(client, step, device_for(options, list && !list->no_gpu_reason, step), error);
+    if (!runs)
+      return (*error)->code == WPL_CAUSE_NONE    ? WPL_EXIT_WRONG
+             : (*error)->code == WPL_CAUSE_BROKE ? WPL_EXIT_BROKE
+                                                 : WPL_EXIT_NO_DEVICE;
+    g_ptr_array_add(results, runs);
+  }
+  return wpl_handout_save(options->output_path, lesson, results, error) ? WPL_EXIT_OK
+                                                                        : WPL_EXIT_USAGE;
+}
+
+WplExit wpl_command_lessons(const WplOptions *options, GError **error) {
+  if (options->n_operands == 0 && options->output_path) {
+    wpl_set_error(error, WPL_CAUSE_BAD_REQUEST,
+                  "Say which lesson, as in “warpline lessons streams -o streams.pdf”.");
+    return WPL_EXIT_USAGE;
+  }
+  if (options->n_operands == 0) {
+    g_autoptr(GPtrArray) lessons = wpl_lessons_load(error);
+    write_list(options, lessons);
+    return *error ? WPL_EXIT_USAGE : WPL_EXIT_OK;
+  }
+  g_autoptr(WplLesson) lesson = wpl_lesson_find(options->operands[0], error);
+  g_autoptr(GPtrArray) one = g_ptr_array_new();
+  if (!lesson)
+    return WPL_EXIT_USAGE;
+  if (options->output_path)
+    return make_handout(options, lesson, error);
+  g_ptr_array_add(one, lesson);
+  if (options->format == WPL_OUTPUT_TEXT)
+    wpl_sink_puts(options->out, lesson->text);
+  else
+    write_list(options, one);
+  return WPL_EXIT_OK;
+}

@@ -1,0 +1,133 @@
+/* warpline make-recording. */
+#include "cli/command.h"
+
+#include "cli/report.h"
+#include "cli/terminal.h"
+#include "client/batch.h"
+#include "client/client.h"
+#include "client/recordings.h"
+#include "formats/atomic-file.h"
+#include "formats/bundled.h"
+#include "formats/run-file.h"
+#include "lessons/library.h"
+#include "lessons/recording-set.h"
+
+/* A run that warns of doubtful figures is made again, up to this often in all. */
+#define TRIES 3
+
+typedef struct {
+  const WplOptions *options;
+  WplClient *client;
+  GPtrArray *runs;
+} Recorder;
+
+static WplRun *run_steadily(const Recorder *recorder, const WplRequest *request) {
+  WplRun *run = NULL;
+  for (int i = 0; i < TRIES && (!run || run->warnings->len > 0); i++) {
+    g_auto(WplProgressBar) bar = {.title = request->sample};
+    const WplProgress progress = wpl_progress_bar_listener(&bar);
+    g_clear_pointer(&run, wpl_run_unref);
+    run = wpl_client_run(recorder->client, request, &progress, NULL);
+  }
+  return run;
+}
+
+static WplExit judge(const WplRun *run, GError **error) {
+  if (run->cause == WPL_CAUSE_NO_DEVICE) {
+    wpl_set_error(error, run->cause, "%s", run->message);
+    return WPL_EXIT_NO_DEVICE;
+  }
+  if (run->status == WPL_STATUS_SKIP || wpl_run_went_as_meant(run))
+    return WPL_EXIT_OK;
+  wpl_set_error(error, WPL_CAUSE_BROKE, "Nothing was saved, because %s went wrong. %s",
+                run->request.sample, run->message);
+  return run->status == WPL_STATUS_FAIL ? WPL_EXIT_WRONG : WPL_EXIT_BROKE;
+}
+
+static WplExit record_batch(const Recorder *recorder, const GPtrArray *requests, GError **error) {
+  g_autoptr(GPtrArray) batch = wpl_batch_copy(requests, recorder->options->request.device ?: "gpu");
+  for (size_t i = 0; i < batch->len; i++) {
+    const WplRequest *request = g_ptr_array_index(batch, i);
+    WplRun *known = wpl_recorded_run(recorder->runs, request);
+    g_autoptr(WplRun) run = known ? wpl_run_ref(known) : run_steadily(recorder, request);
+    const WplExit status = judge(run, error);
+    if (status != WPL_EXIT_OK)
+      return status;
+    wpl_batch_share_work(batch, request, run);
+    if (known)
+      continue;
+    wpl_report_row(recorder->options->out, run);
+    wpl_sink_flush(recorder->options->out, NULL);
+    run->origin = WPL_ORIGIN_RECORDING;
+    if (run->status != WPL_STATUS_SKIP)
+      g_ptr_array_add(recorder->runs, wpl_run_ref(run));
+  }
+  return WPL_EXIT_OK;
+}
+
+static bool fill_set(GPtrArray *set, const char *lesson_name, char **suffix, GError **error) {
+  if (lesson_name) {
+    g_autoptr(WplLesson) lesson = wpl_lesson_find(lesson_name, error);
+    if (lesson)
+      wpl_recording_set_add_lesson(set, lesson);
+    *suffix = lesson ? g_strconcat("-", lesson->name, NULL) : NULL;
+    return lesson != NULL;
+  }
+  g_autoptr(GError) problem = NULL;
+  g_autoptr(GPtrArray) lessons = wpl_lessons_load(&problem);
+  if (problem)
+    wpl_complain(problem->message);
+  wpl_recording_set_add_samples(set);
+  for (size_t i = 0; i < lessons->len; i++)
+    wpl_recording_set_add_lesson(set, g_ptr_array_index(lessons, i));
+  return true;
+}
+
+static char *default_path(const char *folder, const WplRun *run, const char *suffix) {
+  g_autofree char *title = g_strconcat(run->device.name ?: "gpu", suffix, NULL);
+  g_autofree char *name = g_strcanon(g_ascii_strdown(title, -1), G_CSET_a_2_z G_CSET_DIGITS, '-');
+  return g_strdup_printf("%s/%.100s" WPL_FILE_SUFFIX ".gz", folder, name);
+}
+
+static bool check_arguments(const WplOptions *options, const char *folder, GError **error) {
+  const char *device = options->request.device;
+  g_autofree char *probe = g_build_filename(folder, "new" WPL_FILE_SUFFIX, NULL);
+  if (wpl_selects_recording(device) ||
+      wpl_names_find((const char *const[]){"cpu", "all", NULL}, device) != WPL_UNKNOWN)
+    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "A recording is of one real GPU.");
+  if (!options->output_path)
+    g_mkdir_with_parents(folder, 0777);
+  return wpl_file_can_replace(options->output_path ?: probe, error);
+}
+
+WplExit wpl_command_make_recording(const WplOptions *options, GError **error) {
+  g_autoptr(GPtrArray) set = wpl_recording_set_new();
+  g_autoptr(GPtrArray) runs = wpl_runs_new();
+  g_autofree char *folder = wpl_own_folder("recordings");
+  g_autofree char *suffix = NULL;
+  if (!check_arguments(options, folder, error) ||
+      !fill_set(set, options->operands[0], &suffix, error))
+    return WPL_EXIT_USAGE;
+
+  g_autoptr(WplClient) client = wpl_client_new(options->worker_command);
+  for (size_t i = 0; i < set->len; i++) {
+    const WplExit status =
+        record_batch(&(Recorder){options, client, runs}, g_ptr_array_index(set, i), error);
+    if (status != WPL_EXIT_OK)
+      return status;
+  }
+  if (runs->len == 0) {
+    wpl_set_error(error, WPL_CAUSE_NO_DEVICE, "Nothing was saved, because every run was skipped.");
+    return WPL_EXIT_NO_DEVICE;
+  }
+  g_autofree char *path =
+      g_strdup(options->output_path) ?: default_path(folder, g_ptr_array_index(runs, 0), suffix);
+  g_autofree char *shown = wpl_printable(path);
+  if (!wpl_runs_save(path, runs, NULL, error))
+    return WPL_EXIT_USAGE;
+  wpl_sink_printf(options->out,
+                  "\nSaved %s in %s.\nIn ~/.local/share/warpline/recordings on any computer, that "
+                  "file is a device.\n",
+                  wpl_format_plural(runs->len, "run", "runs").text, shown);
+  return WPL_EXIT_OK;
+}

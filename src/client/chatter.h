@@ -1,0 +1,22 @@
+/* What a worker's command says on stderr: ssh's reasons, a scheduler's queue, a shell's "not
+ * found". It is passed on to this process's stderr, and its last line is kept for messages. */
+#pragma once
+
+#include "model/base.h"
+
+typedef struct WplChatter WplChatter;
+
+/* Takes the descriptor. */
+WplChatter *wpl_chatter_new(int fd);
+
+/* Passes on what is left first. */
+void wpl_chatter_free(WplChatter *chatter);
+
+/* The last line so far that is not blank, printable, or NULL. The caller frees it. */
+char *wpl_chatter_last_line(WplChatter *chatter);
+
+/* Whether any line has spoken of waiting in a queue. */
+bool wpl_chatter_tells_of_queue(WplChatter *chatter);
+
+/* Forgets the last line. */
+void wpl_chatter_forget(WplChatter *chatter);

@@ -1,0 +1,183 @@
+#include "draw/handout.h"
+
+#include "draw/diagram.h"
+#include "draw/paint.h"
+#include "draw/slide.h"
+#include "draw/strip.h"
+#include "explain/wording.h"
+#include "formats/atomic-file.h"
+#include "lessons/parser.h"
+
+#include <cairo-pdf.h>
+#include <math.h>
+
+/* The page is laid out in pixels, since the painter rounds to them, and scaled to A4's points. */
+#define PAGE_WIDTH 1190.0
+#define PAGE_HEIGHT 1684.0
+#define POINTS_PER_PIXEL 0.5
+#define MARGIN 100.0
+#define EM 20.0
+#define FIGURE_EM 16.0
+#define TEXT_WIDTH (PAGE_WIDTH - 2 * MARGIN)
+#define CODE_EMS 22.0
+
+typedef struct {
+  const WplLesson *lesson;
+  const GPtrArray *results;
+} Handout;
+
+/* While `is_measuring`, nothing is drawn and only `y` moves. */
+typedef struct {
+  WplPainter painter;
+  const Handout *handout;
+  double y;
+  int number;
+  bool is_measuring;
+} Page;
+
+static void write_text(Page *page, WplFace face, bool is_dim, double indent, const char *text) {
+  WplPainter *painter = &page->painter;
+  const double height = wpl_painter_set_paragraph(painter, face, text, TEXT_WIDTH - indent, 20);
+  if (!page->is_measuring)
+    wpl_painter_show_paragraph(painter, is_dim ? painter->palette.dim_text : painter->palette.text,
+                               MARGIN + indent, page->y);
+  page->y += height + (*text ? 0.45 * EM : 0);
+}
+
+static void end_page(Page *page) {
+  g_autofree char *footer =
+      g_strdup_printf("Warpline · %s · %d", page->handout->lesson->title, ++page->number);
+  page->y = PAGE_HEIGHT - 0.7 * MARGIN;
+  write_text(page, WPL_FACE_SMALL, true, 0, footer);
+  cairo_show_page(page->painter.cr);
+  page->y = MARGIN;
+}
+
+static void write_question(Page *page, size_t index) {
+  g_autofree char *text = g_strdup_printf("%zu. %s", index + 1,
+                                          wpl_lesson_step(page->handout->lesson, index)->question);
+  page->y += EM;
+  write_text(page, WPL_FACE_SUBTITLE, false, 0, text);
+}
+
+static void write_task(Page *page, size_t index) {
+  const WplLessonStep *step = wpl_lesson_step(page->handout->lesson, index);
+  write_question(page, index);
+  for (size_t i = 0; i < step->choices->len; i++) {
+    g_autofree char *text =
+        g_strdup_printf("%c. %s", (int)('A' + i), wpl_clause_at(step->choices, i)->text);
+    if (!page->is_measuring) {
+      wpl_painter_round_rect(&page->painter,
+                             (WplRect){MARGIN + EM, page->y + 0.2 * EM, 0.85 * EM, 0.85 * EM}, 3);
+      cairo_set_line_width(page->painter.cr, 1.5);
+      cairo_stroke(page->painter.cr);
+    }
+    write_text(page, WPL_FACE_BODY, false, 2.5 * EM, text);
+  }
+  page->painter.em = FIGURE_EM;
+  for (size_t i = 0; i < step->requests->len; i++) {
+    g_autofree char *options = wpl_request_command(g_ptr_array_index(step->requests, i));
+    g_autofree char *command = g_strconcat("warpline run ", options, NULL);
+    write_text(page, WPL_FACE_CODE, true, EM, command);
+  }
+  page->painter.em = EM;
+}
+
+static void draw_exhibit(Page *page, WplExhibit exhibit, const GPtrArray *runs) {
+  WplPainter *painter = &page->painter;
+  WplRun *last = g_ptr_array_index(runs, runs->len - 1);
+  g_autoptr(WplWalk) walk = exhibit == WPL_EXHIBIT_STEPS ? wpl_walk_new(last) : NULL;
+  g_autoptr(WplListing) listing =
+      exhibit == WPL_EXHIBIT_CODE || last->spans.count == 0 ? wpl_listing_new(last, NULL) : NULL;
+  g_autoptr(WplTimeline) timeline = wpl_timeline_new(runs);
+  const WplRect rect = {MARGIN, page->y, TEXT_WIDTH,
+                        walk      ? wpl_diagram_height(walk) * FIGURE_EM
+                        : listing ? CODE_EMS * FIGURE_EM
+                                  : wpl_layout_least_height(timeline, 1.1 * FIGURE_EM)};
+  page->y += rect.height + 0.5 * EM;
+  if (page->is_measuring)
+    return;
+  if (walk) {
+    wpl_paint_diagram(painter, walk, walk->stops->len, rect);
+  } else if (listing) {
+    wpl_paint_code(painter, listing, rect);
+  } else {
+    g_autoptr(WplLayout) layout =
+        wpl_layout_new(timeline, (WplFrame){rect.width + 2.4 * FIGURE_EM, rect.height, FIGURE_EM});
+    cairo_save(painter->cr);
+    cairo_translate(painter->cr, rect.x - 1.2 * FIGURE_EM, rect.y);
+    wpl_paint_timeline(painter, layout);
+    cairo_restore(painter->cr);
+  }
+}
+
+static void write_answer(Page *page, size_t index) {
+  const WplLessonStep *step = wpl_lesson_step(page->handout->lesson, index);
+  const GPtrArray *runs = g_ptr_array_index(page->handout->results, index);
+  const WplRun *gravest = wpl_gravest_of(runs);
+  const int answer = wpl_step_answer(step, runs);
+  g_autofree char *common = wpl_runs_common_ground(runs);
+  g_autofree char *doubts = wpl_runs_doubts(runs);
+  g_autofree char *source =
+      g_strconcat(common, " · ", wpl_status_title(gravest->status), doubts, NULL);
+  g_autofree char *takeaway = wpl_step_takeaway(step, runs);
+  g_autofree char *headline =
+      answer == WPL_UNKNOWN ? g_strdup("")
+                            : g_strdup_printf("Answer %c: %s", 'A' + answer,
+                                              wpl_clause_at(step->choices, (size_t)answer)->text);
+  write_question(page, index);
+  write_text(page, WPL_FACE_SMALL, true, 0, source);
+  page->painter.em = FIGURE_EM;
+  draw_exhibit(page, step->exhibit, runs);
+  if (wpl_run_has_strip(gravest) && !page->is_measuring)
+    wpl_paint_strip(&page->painter, gravest, (WplRect){MARGIN, page->y, TEXT_WIDTH, 0});
+  page->y += wpl_run_has_strip(gravest) ? WPL_STRIP_HEIGHT * EM : 0;
+  page->painter.em = EM;
+  write_text(page, WPL_FACE_HEADING, false, 0, headline);
+  write_text(page, WPL_FACE_BODY, false, 0, takeaway);
+}
+
+/* No step is split between two pages. */
+static void write_steps(Page *page, void (*write)(Page *page, size_t index)) {
+  for (size_t i = 0; i < page->handout->lesson->steps->len; i++) {
+    const double top = page->y;
+    page->is_measuring = true;
+    write(page, i);
+    const bool fits = page->y <= PAGE_HEIGHT - MARGIN;
+    page->is_measuring = false;
+    page->y = top;
+    if (!fits)
+      end_page(page);
+    write(page, i);
+  }
+  end_page(page);
+}
+
+static bool write_pdf(WplSink *sink, const void *data, GError **error) {
+  const Handout *handout = data;
+  const WplPalette palette = wpl_palette(false, false);
+  cairo_surface_t *surface = cairo_pdf_surface_create_for_stream(
+      wpl_cairo_write_to_sink, sink, PAGE_WIDTH * POINTS_PER_PIXEL, PAGE_HEIGHT * POINTS_PER_PIXEL);
+  cairo_t *cr = cairo_create(surface);
+  Page page = {.handout = handout, .y = MARGIN};
+  cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_TITLE, handout->lesson->title);
+  cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATOR, "Warpline");
+  cairo_scale(cr, POINTS_PER_PIXEL, POINTS_PER_PIXEL);
+  wpl_painter_init(&page.painter, cr, &palette, WPL_PAPER_FONT_FAMILY, EM);
+
+  write_text(&page, WPL_FACE_DISPLAY, false, 0, handout->lesson->title);
+  write_text(&page, WPL_FACE_BODY, true, 0, "Predict each answer, then run the commands under it.");
+  write_steps(&page, write_task);
+  write_text(&page, WPL_FACE_DISPLAY, false, 0, "Answers");
+  write_text(&page, WPL_FACE_BODY, true, 0, handout->lesson->summary);
+  write_steps(&page, write_answer);
+
+  wpl_painter_clear(&page.painter);
+  return wpl_cairo_finish(cr, error);
+}
+
+bool wpl_handout_save(const char *path, const WplLesson *lesson, const GPtrArray *results,
+                      GError **error) {
+  return wpl_file_replace(path, &(WplContents){write_pdf, &(Handout){lesson, results}, false}, NULL,
+                          error);
+}

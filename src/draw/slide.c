@@ -1,0 +1,147 @@
+/* What a slide says. slide-paint.c draws it. */
+#include "draw/slide.h"
+
+#include "explain/compare.h"
+#include "explain/wording.h"
+
+static WplRun *last_of(const GPtrArray *runs) {
+  return g_ptr_array_index(runs, runs->len - 1);
+}
+
+static char *describe_requests(const GPtrArray *requests) {
+  g_autoptr(GPtrArray) runs = wpl_runs_new();
+  for (size_t i = 0; i < requests->len; i++)
+    g_ptr_array_add(runs, wpl_run_new(g_ptr_array_index(requests, i)));
+  g_autofree char *title = wpl_runs_title(runs);
+  g_autofree char *size =
+      g_strdup_printf(" · %s elements", wpl_format_short_count(last_of(runs)->request.size).text);
+  const bool shares_size =
+      ((WplRun *)g_ptr_array_index(runs, 0))->request.size == last_of(runs)->request.size;
+  return g_strconcat("Next: ", title, shares_size ? size : NULL, NULL);
+}
+
+static void ask(WplSlide *slide, const WplTalk *talk) {
+  const WplLessonStep *step = wpl_talk_step(talk);
+  slide->choices = g_new0(char *, step->choices->len + 1);
+  for (size_t i = 0; i < step->choices->len; i++)
+    slide->choices[i] = g_strdup(wpl_clause_at(step->choices, i)->text);
+  slide->prediction = talk->predictions[talk->step];
+  slide->source = describe_requests(step->requests);
+}
+
+static void sum_up(WplSlide *slide, const WplTalk *talk) {
+  size_t n_made = 0;
+  size_t n_right = 0;
+  wpl_talk_score(talk, &n_made, &n_right);
+  slide->kicker = g_strdup("End of the lesson");
+  slide->title = g_strdup(talk->lesson->title);
+  slide->headline = g_strdup(talk->lesson->summary);
+  if (n_made > 0)
+    slide->detail =
+        g_strdup_printf("%zu of %s came true.", n_right,
+                        wpl_format_plural((int64_t)n_made, "prediction", "predictions").text);
+}
+
+static void reveal(WplSlide *slide, const WplTalk *talk, const GPtrArray *runs) {
+  const WplLessonStep *step = wpl_talk_step(talk);
+  const int answer = wpl_step_answer(step, runs);
+  const int prediction = talk->predictions[talk->step];
+  const WplText remark = prediction == WPL_UNKNOWN ? (WplText){""}
+                         : prediction == answer    ? (WplText){" (as predicted)"}
+                                                   : wpl_text_printf(" (not %c)", 'A' + prediction);
+  if (answer != WPL_UNKNOWN)
+    slide->headline = g_strdup_printf("Answer %c%s: %s", 'A' + answer, remark.text,
+                                      wpl_clause_at(step->choices, (size_t)answer)->text);
+  slide->detail = wpl_step_takeaway(step, runs);
+  slide->is_withheld = talk->phase == WPL_PHASE_SHOWING;
+}
+
+static char *verdict_of(const GPtrArray *runs, const WplRun *gravest) {
+  if (gravest->status == WPL_STATUS_PASS && runs->len > 1)
+    return g_strdup("Every element of each run is right.");
+  g_autofree char *verdict = wpl_run_verdict(gravest);
+  return gravest->status == WPL_STATUS_PASS
+             ? g_strdup_printf("%s %s end to end.", verdict,
+                               wpl_format_time(wpl_run_time_ns(gravest)).text)
+             : g_steal_pointer(&verdict);
+}
+
+static void show_runs(WplSlide *slide, const WplTalk *talk, const GPtrArray *runs) {
+  const bool is_own = !talk->detour;
+  g_autofree char *common = wpl_runs_common_ground(runs);
+  g_autofree char *doubts = wpl_runs_doubts(runs);
+  slide->source = g_strconcat(common, doubts, NULL);
+  slide->walk = talk->walk;
+  slide->judged = wpl_gravest_of(runs);
+  slide->verdict = verdict_of(runs, slide->judged);
+  if (!talk->walk && (last_of(runs)->spans.count == 0 ||
+                      (is_own && wpl_talk_step(talk)->exhibit == WPL_EXHIBIT_CODE)))
+    slide->listing = wpl_listing_new(last_of(runs), NULL);
+  if (!talk->walk && !slide->listing)
+    slide->timeline = wpl_timeline_new(runs);
+
+  if (talk->walk && talk->phase == WPL_PHASE_SHOWING) {
+    const size_t step = wpl_walk_step(talk->walk, (double)talk->stop);
+    const WplListing *listing = talk->walk->listing;
+    slide->headline = wpl_walk_describe(talk->walk, (double)talk->stop);
+    slide->detail = g_strchug(g_strdup(
+        step == WPL_NO_STEP ? "" : wpl_listing_line(listing, listing->line_of_step[step])));
+    slide->judged = talk->stop == talk->walk->stops->len ? slide->judged : NULL;
+  } else if (is_own) {
+    reveal(slide, talk, runs);
+  } else {
+    wpl_runs_chief_finding(runs, &slide->headline, &slide->detail);
+  }
+}
+
+WplSlide *wpl_slide_new(const WplTalk *talk) {
+  WplSlide *slide = g_new0(WplSlide, 1);
+  const WplLessonStep *step = wpl_talk_step(talk);
+  const GPtrArray *runs = wpl_talk_runs(talk);
+  slide->prediction = WPL_UNKNOWN;
+  if (talk->phase == WPL_PHASE_OVER)
+    sum_up(slide, talk);
+  else
+    slide->title = talk->detour ? wpl_runs_title(runs) : g_strdup(step->question);
+  if (talk->phase == WPL_PHASE_ASKING) {
+    slide->kicker = g_strdup_printf("%s · %zu of %u", talk->lesson->title, talk->step + 1,
+                                    talk->lesson->steps->len);
+    ask(slide, talk);
+  }
+  if (runs)
+    show_runs(slide, talk, runs);
+
+  char **texts[] = {&slide->kicker, &slide->source, &slide->verdict, &slide->headline,
+                    &slide->detail};
+  for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+    *texts[i] = *texts[i] ?: g_strdup("");
+  slide->choices = slide->choices ?: g_new0(char *, 1);
+  return slide;
+}
+
+void wpl_slide_free(WplSlide *slide) {
+  g_free(slide->kicker);
+  g_free(slide->title);
+  g_strfreev(slide->choices);
+  g_free(slide->source);
+  g_clear_pointer(&slide->timeline, wpl_timeline_free);
+  g_clear_pointer(&slide->listing, wpl_listing_free);
+  g_free(slide->verdict);
+  g_free(slide->headline);
+  g_free(slide->detail);
+  g_free(slide);
+}
+
+char *wpl_slide_text(const WplSlide *slide) {
+  GString *text = g_string_new(NULL);
+  g_string_printf(text, "%s\n%s\n", slide->kicker, slide->title);
+  for (int i = 0; slide->choices[i]; i++)
+    g_string_append_printf(text, "%c%s: %s\n", 'A' + i, i == slide->prediction ? ", predicted" : "",
+                           slide->choices[i]);
+  if (slide->judged)
+    g_string_append_printf(text, "%s. %s\n", wpl_status_title(slide->judged->status),
+                           slide->verdict);
+  if (!slide->is_withheld)
+    g_string_append_printf(text, "%s\n%s\n", slide->headline, slide->detail);
+  return g_strstrip(g_string_free(g_string_append(text, slide->source), FALSE));
+}

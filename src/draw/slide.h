@@ -1,0 +1,53 @@
+/* One moment of a talk as a slide. All of its text is at least as large as the painter's em. */
+#pragma once
+
+#include "draw/painter.h"
+#include "lessons/talk.h"
+
+/* On a projector a slide is this many ems high. */
+#define WPL_SLIDE_EMS 36.0
+
+/* Strings are owned and never NULL. */
+typedef struct {
+  char *kicker; /* the lesson, and the place in it */
+  char *title;
+  GStrv choices;
+  int prediction;
+  char *source; /* the device and the settings, or what is about to run */
+
+  WplTimeline *timeline; /* these are NULL where they do not apply */
+  WplListing *listing;
+  const WplWalk *walk;  /* the talk's */
+  const WplRun *judged; /* the run whose verdict is given */
+  char *verdict;
+
+  char *headline; /* a finding, or the answer and the takeaway */
+  char *detail;
+  bool is_withheld; /* they only keep their room */
+} WplSlide;
+
+/* It lasts until the talk changes. */
+WplSlide *wpl_slide_new(const WplTalk *talk);
+void wpl_slide_free(WplSlide *slide);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WplSlide, wpl_slide_free)
+
+/* All that it says, for a screen reader. The caller frees it. */
+char *wpl_slide_text(const WplSlide *slide);
+
+#define WPL_MAX_SLIDE_BUTTONS 5
+
+/* What changes from frame to frame, and where things were last drawn. */
+typedef struct {
+  double position;            /* in the walk */
+  const char *notice;         /* in place of the source; may be NULL */
+  const char *const *buttons; /* likewise */
+  WplRect choice_rects[WPL_MAX_CHOICES];
+  WplRect button_rects[WPL_MAX_SLIDE_BUTTONS];
+} WplSlideFrame;
+
+void wpl_paint_slide(WplPainter *painter, const WplSlide *slide, WplSlideFrame *frame,
+                     WplRect rect);
+
+/* The timed lines of a listing, or those around its fault, as many as fit. */
+void wpl_paint_code(WplPainter *painter, const WplListing *listing, WplRect rect);

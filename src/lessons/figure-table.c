@@ -1,0 +1,115 @@
+#include "lessons/figure-table.h"
+
+#include "explain/findings.h"
+#include "explain/wording.h"
+#include "model/rate.h"
+
+#include <math.h>
+
+static size_t first_kernel(const WplRun *run) {
+  for (size_t i = 0; i < run->spans.count; i++)
+    if (run->spans.items[i].kind == WPL_SPAN_KERNEL)
+      return i;
+  return WPL_NO_SPAN;
+}
+
+static const WplSpanDetail *launch_shape(const WplRun *run) {
+  return wpl_spans_detail(&run->spans, &run->spans.items[first_kernel(run)]);
+}
+
+static double if_timed(const WplRun *run, int64_t value) {
+  return run->spans.count > 0 ? (double)value : NAN;
+}
+
+static double rate_of(const WplRun *run, WplSpanKind kind) {
+  return wpl_rate_of_sum(run, kind, &run->totals.kinds[kind]).bytes_per_s;
+}
+
+static double launch_call(const WplRun *run) {
+  const size_t kernel = first_kernel(run);
+  const size_t call = kernel == WPL_NO_SPAN ? kernel : wpl_spans_partner(&run->spans, kernel);
+  return call == WPL_NO_SPAN ? NAN : (double)run->spans.items[call].duration_ns;
+}
+
+static double blocks(const WplRun *run) {
+  return first_kernel(run) == WPL_NO_SPAN ? NAN : (double)launch_shape(run)->grid[0];
+}
+
+static double threads(const WplRun *run) {
+  return first_kernel(run) == WPL_NO_SPAN ? NAN : blocks(run) * launch_shape(run)->block[0];
+}
+
+/* The time by which the lanes ran side by side. */
+static double overlap(const WplRun *run) {
+  int64_t in_turn_ns = 0;
+  for (int kind = WPL_SPAN_H2D; kind < WPL_N_SPAN_KINDS; kind++)
+    in_turn_ns += run->totals.kinds[kind].covered_ns;
+  return if_timed(run, MAX(in_turn_ns - run->totals.device_busy_ns, 0));
+}
+
+static double share_of_work(const WplRun *run, int64_t ns) {
+  return if_timed(run, ns) / (double)run->totals.device_busy_ns;
+}
+
+static char *output(const WplRun *run) {
+  return wpl_run_shown_output(run) ? wpl_printable(wpl_run_shown_output(run)) : NULL;
+}
+
+static char *finding(const WplRun *run) {
+  g_autoptr(GPtrArray) findings = wpl_findings_of(run);
+  return findings->len > 0 ? g_strdup(((WplFinding *)g_ptr_array_index(findings, 0))->headline)
+                           : NULL;
+}
+
+#define SIMPLE_FIGURES(ROW)                                                                        \
+  ROW(total, "total", TIME, run->total_ns)                                                         \
+  ROW(copies, "copies", TIME, if_timed(run, run->totals.copying_ns))                               \
+  ROW(copy_in, "copy-in", TIME, if_timed(run, run->totals.kinds[WPL_SPAN_H2D].covered_ns))         \
+  ROW(copy_out, "copy-out", TIME, if_timed(run, run->totals.kinds[WPL_SPAN_D2H].covered_ns))       \
+  ROW(kernel, "kernel", TIME, if_timed(run, run->totals.computing_ns))                             \
+  ROW(cpu, "cpu", TIME, wpl_run_cpu_ns(run))                                                       \
+  ROW(warm, "warm", TIME, run->baselines.warm_ns)                                                  \
+  ROW(pinning, "pinning", TIME, run->baselines.pinning_ns)                                         \
+  ROW(rate_in, "rate-in", RATE, rate_of(run, WPL_SPAN_H2D))                                        \
+  ROW(rate_out, "rate-out", RATE, rate_of(run, WPL_SPAN_D2H))                                      \
+  ROW(kernel_rate, "kernel-rate", RATE, rate_of(run, WPL_SPAN_KERNEL))                             \
+  ROW(copy_share, "copy-share", SHARE, share_of_work(run, run->totals.copying_ns))                 \
+  ROW(kernel_share, "kernel-share", SHARE, share_of_work(run, run->totals.computing_ns))           \
+  ROW(copied, "copied", BYTES, if_timed(run, run->totals.copies.bytes))                            \
+  ROW(copy_count, "copy-count", COUNT, if_timed(run, run->totals.copies.count))                    \
+  ROW(size, "size", COUNT, run->request.size)                                                      \
+  ROW(wrong, "wrong", COUNT, run->check.mismatches)                                                \
+  ROW(first_wrong, "first-wrong", COUNT, run->check.first_mismatch)                                \
+  ROW(guard_bytes, "guard-bytes", COUNT, run->check.guard_bytes_damaged)                           \
+  ROW(errors, "errors", COUNT, run->status == WPL_STATUS_ERROR)
+
+#define DEFINE_FIGURE(function, name, unit, value)                                                 \
+  static double function(const WplRun *run) {                                                      \
+    return (double)(value);                                                                        \
+  }
+
+SIMPLE_FIGURES(DEFINE_FIGURE)
+
+#define FIGURE_ROW(function, name, unit, value) {name, WPL_UNIT_##unit, function},
+
+static const WplFigure figures[] = {
+    SIMPLE_FIGURES(FIGURE_ROW){"launch", WPL_UNIT_TIME, launch_call},
+    {"overlap", WPL_UNIT_TIME, overlap},
+    {"blocks", WPL_UNIT_COUNT, blocks},
+    {"threads", WPL_UNIT_COUNT, threads},
+    {"output", WPL_UNIT_TEXT, .text = output},
+    {"verdict", WPL_UNIT_TEXT, .text = wpl_run_verdict},
+    {"finding", WPL_UNIT_TEXT, .text = finding},
+};
+
+const WplFigure *wpl_figure_find(const char *name, GError **error) {
+  const char *names[G_N_ELEMENTS(figures) + 1] = {NULL};
+  for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
+    names[i] = figures[i].name;
+  const int found = wpl_names_find(names, name);
+  if (found != WPL_UNKNOWN)
+    return &figures[found];
+  g_autofree char *choices = wpl_names_join(names);
+  wpl_set_error(error, WPL_CAUSE_BAD_FILE, "There is no figure “%s”. Choose %s.", name, choices);
+  return NULL;
+}

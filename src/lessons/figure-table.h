@@ -1,0 +1,27 @@
+/* Each figure that a lesson can name, and how it is read from a run. */
+#pragma once
+
+#include "model/run.h"
+
+typedef enum {
+  WPL_UNIT_NUMBER,
+  WPL_UNIT_COUNT,
+  WPL_UNIT_RATIO,
+  WPL_UNIT_SHARE,
+  WPL_UNIT_TIME, /* these three compare only with their own kind */
+  WPL_UNIT_RATE,
+  WPL_UNIT_BYTES,
+  WPL_UNIT_TEXT,
+} WplUnit;
+
+/* One of the two functions is set. A run that lacks the figure gives NaN or less than 0, or NULL.
+ */
+typedef struct {
+  const char *name;
+  WplUnit unit;
+  double (*number)(const WplRun *run);
+  char *(*text)(const WplRun *run);
+} WplFigure;
+
+/* Ignores case. The error lists the names. */
+const WplFigure *wpl_figure_find(const char *name, GError **error);

@@ -1,0 +1,15 @@
+/* The measured figures that a lesson may quote or test, as in "{total 1 / total 2}" and
+ * "copies > 10 * kernel". docs/lessons.md lists them. */
+#pragma once
+
+#include "model/run.h"
+
+/* These only check the wording, for a step with that many runs. They fail with a sentence. */
+bool wpl_template_check(const char *text, size_t n_runs, GError **error);
+bool wpl_condition_check(const char *text, size_t n_runs, GError **error);
+
+/* The text with its figures put in, or NULL if the runs lack one. The caller frees it. */
+char *wpl_template_fill(const char *text, const GPtrArray *runs);
+
+/* False too if the runs lack a figure. */
+bool wpl_condition_holds(const char *text, const GPtrArray *runs);

@@ -1,0 +1,110 @@
+#include "lessons/lesson.h"
+
+#include "client/batch.h"
+#include "explain/compare.h"
+#include "explain/findings.h"
+#include "explain/wording.h"
+#include "lessons/figures.h"
+#include "samples/samples.h"
+
+static void clause_clear(void *data) {
+  g_free(((WplClause *)data)->text);
+  g_free(((WplClause *)data)->condition);
+}
+
+static GArray *clauses_new(void) {
+  GArray *clauses = g_array_new(FALSE, TRUE, sizeof(WplClause));
+  g_array_set_clear_func(clauses, clause_clear);
+  return clauses;
+}
+
+static void step_free(void *data) {
+  WplLessonStep *step = data;
+  g_free(step->question);
+  g_array_unref(step->choices);
+  g_ptr_array_unref(step->requests);
+  g_array_unref(step->takeaways);
+  g_free(step);
+}
+
+WplLessonStep *wpl_lesson_add_step(WplLesson *lesson) {
+  WplLessonStep *step = g_new(WplLessonStep, 1);
+  *step = (WplLessonStep){NULL, clauses_new(), wpl_batch_new(), clauses_new()};
+  g_ptr_array_add(lesson->steps, step);
+  return step;
+}
+
+WplLesson *wpl_lesson_new(void) {
+  WplLesson *lesson = g_atomic_rc_box_new0(WplLesson);
+  lesson->steps = g_ptr_array_new_with_free_func(step_free);
+  return lesson;
+}
+
+WplLesson *wpl_lesson_ref(WplLesson *lesson) {
+  return g_atomic_rc_box_acquire(lesson);
+}
+
+static void lesson_clear(void *data) {
+  WplLesson *lesson = data;
+  g_free(lesson->name);
+  g_free(lesson->title);
+  g_free(lesson->summary);
+  g_free(lesson->text);
+  g_ptr_array_unref(lesson->steps);
+}
+
+void wpl_lesson_unref(void *lesson) {
+  g_atomic_rc_box_release_full(lesson, lesson_clear);
+}
+
+bool wpl_run_went_as_meant(const WplRun *run) {
+  return run->status == WPL_STATUS_PASS || wpl_mistake_was_caught(run);
+}
+
+bool wpl_runs_went_as_meant(const GPtrArray *runs) {
+  for (size_t i = 0; i < runs->len; i++)
+    if (!wpl_run_went_as_meant(g_ptr_array_index(runs, i)))
+      return false;
+  return true;
+}
+
+int wpl_step_answer(const WplLessonStep *step, const GPtrArray *runs) {
+  int fallback = WPL_UNKNOWN;
+  if (!wpl_runs_went_as_meant(runs))
+    return WPL_UNKNOWN;
+  for (guint i = 0; i < step->choices->len; i++) {
+    const char *condition = wpl_clause_at(step->choices, i)->condition;
+    if (condition && g_ascii_strcasecmp(condition, "otherwise") == 0)
+      fallback = (int)i;
+    else if (condition && wpl_condition_holds(condition, runs))
+      return (int)i;
+  }
+  return fallback;
+}
+
+void wpl_runs_chief_finding(const GPtrArray *runs, char **headline, char **detail) {
+  const WplRun *gravest = wpl_gravest_of(runs);
+  if (gravest->status == WPL_STATUS_PASS && wpl_comparison_sum_up(runs, headline, detail))
+    return;
+  g_autoptr(GPtrArray) findings = wpl_findings_of(gravest);
+  const WplFinding *first = findings->len > 0 ? g_ptr_array_index(findings, 0) : NULL;
+  *headline = g_strdup(first ? first->headline : "");
+  *detail = g_strdup(first ? first->detail : "");
+}
+
+char *wpl_step_takeaway(const WplLessonStep *step, const GPtrArray *runs) {
+  if (!wpl_runs_went_as_meant(runs))
+    return g_strdup("The run did not go as the lesson expects, so it teaches nothing here.");
+  for (size_t i = 0; i < step->takeaways->len; i++) {
+    const WplClause *takeaway = wpl_clause_at(step->takeaways, i);
+    char *text = !takeaway->condition || wpl_condition_holds(takeaway->condition, runs)
+                     ? wpl_template_fill(takeaway->text, runs)
+                     : NULL;
+    if (text)
+      return text;
+  }
+  g_autofree char *headline = NULL;
+  g_autofree char *detail = NULL;
+  wpl_runs_chief_finding(runs, &headline, &detail);
+  return g_strjoin(" ", headline, detail, NULL);
+}

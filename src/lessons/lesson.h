@@ -1,0 +1,68 @@
+/* A lesson: questions, the runs that answer them, and takeaways worded from what was measured.
+ * docs/lessons.md describes its text. It never changes, so threads may share it. */
+#pragma once
+
+#include "model/run.h"
+
+#define WPL_LESSON_SUFFIX ".lesson"
+#define WPL_MAX_CHOICES 4
+#define WPL_MAX_RUNS_IN_A_STEP 3
+
+/* What a step shows of its runs. */
+typedef enum {
+  WPL_EXHIBIT_TIMELINE,
+  WPL_EXHIBIT_CODE, /* these two show the last run */
+  WPL_EXHIBIT_STEPS,
+} WplExhibit;
+
+/* A choice or a takeaway. */
+typedef struct {
+  char *text;
+  char *condition; /* NULL if it has none */
+} WplClause;
+
+typedef struct {
+  char *question;
+  GArray *choices;     /* of WplClause */
+  GPtrArray *requests; /* complete, and for no device */
+  GArray *takeaways;   /* of WplClause */
+  WplExhibit exhibit;
+} WplLessonStep;
+
+typedef struct {
+  char *name; /* as the command line takes it */
+  char *title;
+  char *summary; /* may be empty */
+  char *text;    /* all of it, as UTF-8 */
+  GPtrArray *steps;
+} WplLesson;
+
+WplLesson *wpl_lesson_new(void);
+WplLesson *wpl_lesson_ref(WplLesson *lesson);
+void wpl_lesson_unref(void *lesson);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WplLesson, wpl_lesson_unref)
+
+WplLessonStep *wpl_lesson_add_step(WplLesson *lesson);
+
+static inline const WplLessonStep *wpl_lesson_step(const WplLesson *lesson, size_t index) {
+  return g_ptr_array_index(lesson->steps, index);
+}
+
+static inline const WplClause *wpl_clause_at(const GArray *clauses, size_t index) {
+  return &g_array_index(clauses, WplClause, index);
+}
+
+/* Whether it passed, or is a mistake that was caught as it should be. */
+bool wpl_run_went_as_meant(const WplRun *run);
+bool wpl_runs_went_as_meant(const GPtrArray *runs);
+
+/* The choice that the runs bear out, or WPL_UNKNOWN. */
+int wpl_step_answer(const WplLessonStep *step, const GPtrArray *runs);
+
+/* The first takeaway that is true of the runs, or else what happened to them. The caller frees
+ * it. */
+char *wpl_step_takeaway(const WplLessonStep *step, const GPtrArray *runs);
+
+/* The one thing most worth saying of some runs. The caller frees both, which may be empty. */
+void wpl_runs_chief_finding(const GPtrArray *runs, char **headline, char **detail);

@@ -1,0 +1,140 @@
+#include "lessons/talk.h"
+
+static GPtrArray *hold(const GPtrArray *runs) {
+  GPtrArray *copy = wpl_runs_new();
+  for (size_t i = 0; i < runs->len; i++)
+    g_ptr_array_add(copy, wpl_run_ref(g_ptr_array_index(runs, i)));
+  return copy;
+}
+
+WplTalk *wpl_talk_new_for_lesson(WplLesson *lesson) {
+  WplTalk *talk = g_new0(WplTalk, 1);
+  talk->lesson = wpl_lesson_ref(lesson);
+  talk->predictions = g_new(int, lesson->steps->len);
+  talk->results = g_new0(GPtrArray *, lesson->steps->len);
+  for (size_t i = 0; i < lesson->steps->len; i++)
+    talk->predictions[i] = WPL_UNKNOWN;
+  return talk;
+}
+
+WplTalk *wpl_talk_new_for_runs(const GPtrArray *runs) {
+  WplTalk *talk = g_new0(WplTalk, 1);
+  talk->phase = WPL_PHASE_SHOWING;
+  talk->detour = hold(runs);
+  return talk;
+}
+
+void wpl_talk_free(WplTalk *talk) {
+  for (size_t i = 0; talk->lesson && i < talk->lesson->steps->len; i++)
+    g_clear_pointer(&talk->results[i], g_ptr_array_unref);
+  g_clear_pointer(&talk->lesson, wpl_lesson_unref);
+  g_clear_pointer(&talk->detour, g_ptr_array_unref);
+  g_clear_pointer(&talk->walk, wpl_walk_free);
+  g_free(talk->predictions);
+  g_free(talk->results);
+  g_free(talk);
+}
+
+const WplLessonStep *wpl_talk_step(const WplTalk *talk) {
+  return talk->lesson && talk->phase != WPL_PHASE_OVER ? wpl_lesson_step(talk->lesson, talk->step)
+                                                       : NULL;
+}
+
+GPtrArray *wpl_talk_runs(const WplTalk *talk) {
+  if (talk->phase == WPL_PHASE_ASKING || talk->phase == WPL_PHASE_OVER)
+    return NULL;
+  return talk->detour ?: talk->results[talk->step];
+}
+
+static void start_walk(WplTalk *talk) {
+  const GPtrArray *runs = wpl_talk_runs(talk);
+  talk->walk = wpl_walk_new(g_ptr_array_index(runs, runs->len - 1));
+}
+
+static void enter(WplTalk *talk, size_t step, WplPhase phase) {
+  talk->step = step;
+  talk->phase = phase;
+  g_clear_pointer(&talk->walk, wpl_walk_free);
+  g_clear_pointer(&talk->detour, g_ptr_array_unref);
+  if (wpl_talk_runs(talk) && wpl_talk_step(talk)->exhibit == WPL_EXHIBIT_STEPS)
+    start_walk(talk);
+  talk->stop = talk->walk && phase == WPL_PHASE_REVEALED ? talk->walk->stops->len : 0;
+}
+
+/* With no lesson, the clicker leads through the last run's steps and back to the timeline. */
+static void advance_runs(WplTalk *talk) {
+  if (!talk->walk)
+    start_walk(talk);
+  else if (++talk->stop > talk->walk->stops->len)
+    g_clear_pointer(&talk->walk, wpl_walk_free);
+  talk->stop = talk->walk ? talk->stop : 0;
+}
+
+/* Runs that went amiss are tried again. */
+static bool were_all_made(const GPtrArray *runs) {
+  return runs && wpl_runs_went_as_meant(runs);
+}
+
+const GPtrArray *wpl_talk_advance(WplTalk *talk) {
+  if (!talk->lesson)
+    advance_runs(talk);
+  else if (talk->phase == WPL_PHASE_ASKING && !were_all_made(talk->results[talk->step]))
+    return wpl_talk_step(talk)->requests;
+  else if (talk->phase == WPL_PHASE_ASKING)
+    enter(talk, talk->step, WPL_PHASE_SHOWING);
+  else if (talk->phase == WPL_PHASE_SHOWING && talk->walk && talk->stop < talk->walk->stops->len)
+    talk->stop++;
+  else if (talk->phase == WPL_PHASE_SHOWING)
+    enter(talk, talk->step, WPL_PHASE_REVEALED);
+  else if (talk->step + 1 < talk->lesson->steps->len)
+    enter(talk, talk->step + 1, WPL_PHASE_ASKING);
+  else
+    enter(talk, talk->step, WPL_PHASE_OVER);
+  return NULL;
+}
+
+void wpl_talk_go_back(WplTalk *talk) {
+  if (talk->phase == WPL_PHASE_SHOWING && talk->stop > 0) {
+    talk->stop--;
+  } else if (!talk->lesson) {
+    g_clear_pointer(&talk->walk, wpl_walk_free);
+  } else if (talk->detour) {
+    enter(talk, talk->step, talk->phase);
+  } else if (talk->phase != WPL_PHASE_ASKING) {
+    enter(talk, talk->step, talk->phase - 1);
+    talk->stop = talk->walk ? talk->walk->stops->len : 0;
+  } else if (talk->step > 0) {
+    enter(talk, talk->step - 1, WPL_PHASE_REVEALED);
+  }
+}
+
+void wpl_talk_predict(WplTalk *talk, int choice) {
+  if (talk->phase == WPL_PHASE_ASKING && choice >= 0 &&
+      (guint)choice < wpl_talk_step(talk)->choices->len)
+    talk->predictions[talk->step] = talk->predictions[talk->step] == choice ? WPL_UNKNOWN : choice;
+}
+
+void wpl_talk_take_runs(WplTalk *talk, const GPtrArray *runs) {
+  GPtrArray *held = hold(runs);
+  if (talk->phase == WPL_PHASE_ASKING) {
+    g_clear_pointer(&talk->results[talk->step], g_ptr_array_unref);
+    talk->results[talk->step] = held;
+    enter(talk, talk->step, WPL_PHASE_SHOWING);
+    return;
+  }
+  g_clear_pointer(&talk->detour, g_ptr_array_unref);
+  g_clear_pointer(&talk->walk, wpl_walk_free);
+  talk->detour = held;
+  talk->stop = 0;
+}
+
+void wpl_talk_score(const WplTalk *talk, size_t *n_made, size_t *n_right) {
+  *n_made = *n_right = 0;
+  for (size_t i = 0; i < talk->lesson->steps->len; i++) {
+    const int answer = talk->results[i]
+                           ? wpl_step_answer(wpl_lesson_step(talk->lesson, i), talk->results[i])
+                           : WPL_UNKNOWN;
+    *n_made += answer != WPL_UNKNOWN && talk->predictions[i] != WPL_UNKNOWN;
+    *n_right += answer != WPL_UNKNOWN && talk->predictions[i] == answer;
+  }
+}

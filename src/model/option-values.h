@@ -1,0 +1,18 @@
+/* The values of options as people write them, on the command line and in lessons. Each function
+ * takes the option's name without its dashes, and fails with a sentence that says what it takes. */
+#pragma once
+
+#include "model/request.h"
+
+/* Always false. */
+bool wpl_option_refuse(const char *name, const char *text, const char *wanted, GError **error);
+
+/* `choice` is an enum. */
+bool wpl_option_read_choice(const char *name, const char *text, const char *const *names,
+                            void *choice, GError **error);
+bool wpl_option_read_count(const char *name, const char *text, int64_t max, int64_t *count,
+                           GError **error);
+
+/* One mode, the block, the kernel, the repetitions, the seed or a knob. */
+bool wpl_request_read_option(WplRequest *request, const char *name, const char *text,
+                             GError **error);
