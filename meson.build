@@ -42,12 +42,16 @@ draw_deps = [
 ]
 gtk_dep = dependency('gtk4', version: '>= 4.8', required: get_option('ui'))
 adw_dep = dependency('libadwaita-1', version: '>= 1.2', required: get_option('ui'))
-has_ui = gtk_dep.found() and adw_dep.found()
+source_view_dep = dependency('gtksourceview-5', version: '>= 5.4', required: get_option('ui'))
+has_ui = gtk_dep.found() and adw_dep.found() and source_view_dep.found()
+x11_deps = [dependency('gtk4-x11', required: false), dependency('x11', required: false)]
+ui_deps = [gtk_dep, adw_dep, source_view_dep, x11_deps]
 
 config = configuration_data()
 config.set_quoted('WPL_VERSION', meson.project_version())
 config.set_quoted('WPL_APP_ID', app_id)
 config.set10('WPL_HAS_UI', has_ui)
+config.set10('WPL_HAS_X11', x11_deps[0].found() and x11_deps[1].found())
 
 subdir('gpu')
 configure_file(output: 'config.h', configuration: config)

@@ -9,7 +9,8 @@ build_dir=${WARPLINE_BUILD_DIR:-$source_dir/build}
 
 # shellcheck disable=SC2034 # used by the scripts that read this one
 build_packages=(build-essential meson ninja-build pkg-config libglib2.0-dev libyajl-dev
-  libcairo2-dev libpango1.0-dev libgtk-4-dev libadwaita-1-dev adwaita-icon-theme librsvg2-common
+  libcairo2-dev libpango1.0-dev libgtk-4-dev libadwaita-1-dev libgtksourceview-5-dev
+  adwaita-icon-theme librsvg2-common
   fonts-cantarell fonts-dejavu-core shared-mime-info)
 # shellcheck disable=SC2034
 test_packages=(xvfb xauth xdotool locales)
@@ -48,9 +49,9 @@ apt_install() {
 list_packages() {
   say "Packages are installed for you on Debian and Ubuntu only. Install these, and run this again:"
   cat >&2 <<'LIST'
-  Fedora    gcc gcc-c++ meson glib2-devel yajl-devel cairo-devel pango-devel gtk4-devel libadwaita-devel
-  Arch      base-devel meson glib2-devel yajl cairo pango gtk4 libadwaita
-  openSUSE  gcc gcc-c++ meson glib2-devel libyajl-devel cairo-devel pango-devel gtk4-devel libadwaita-devel
+  Fedora    gcc gcc-c++ meson glib2-devel yajl-devel cairo-devel pango-devel gtk4-devel libadwaita-devel gtksourceview5-devel
+  Arch      base-devel meson glib2-devel yajl cairo pango gtk4 libadwaita gtksourceview5
+  openSUSE  gcc gcc-c++ meson glib2-devel libyajl-devel cairo-devel pango-devel gtk4-devel libadwaita-devel gtksourceview5-devel
 The window's tests also need xvfb-run and xdotool, and a GPU needs the CUDA toolkit, 12 or 13.
 LIST
 }
@@ -111,7 +112,7 @@ configure() {
   grep -q WPL_CUDA_CONTENTS "$build_dir/config.h" ||
     say "This build has no CUDA, so samples run on the CPU only. Install the CUDA toolkit, and run this again."
   grep -q 'WPL_HAS_UI 1' "$build_dir/config.h" ||
-    say "This build has no window, which needs GTK 4.8 and libadwaita 1.2. The commands still work."
+    say "This build has no window, which needs GTK 4.8, libadwaita 1.2 and GtkSourceView 5. The commands still work."
 }
 
 # Silent when there is nothing to do.

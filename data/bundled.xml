@@ -21,5 +21,6 @@
     <file>lessons/09-when-the-cpu-wins.lesson</file>
     <file>lessons/10-threads-and-bounds.lesson</file>
     <file>lessons/11-silent-and-loud.lesson</file>
+    <file>recordings/h100.warpline.gz</file>
   </gresource>
 </gresources>

@@ -101,6 +101,7 @@ front_lib = static_library('wpl-front',
   'client/connection.c',
   'client/job.c',
   'client/recordings.c',
+  'client/remote.c',
   'code/listing-memory.c',
   'code/listing-steps.c',
   'code/listing.c',
@@ -130,6 +131,7 @@ front_lib = static_library('wpl-front',
   'lessons/library.c',
   'lessons/parser.c',
   'lessons/recording-set.c',
+  'lessons/rehearsal.c',
   'lessons/talk.c',
   'lessons/variation.c',
   bundled_resources,
@@ -141,9 +143,9 @@ front_dep = declare_dependency(link_with: front_lib, dependencies: [formats_dep,
 ui_dep = []
 if has_ui
   ui_lib = static_library('wpl-ui', ui_sources, c_args: ui_args,
-                          dependencies: [front_dep, gtk_dep, adw_dep])
+                          dependencies: [front_dep, ui_deps])
   ui_dep = declare_dependency(link_whole: ui_lib, compile_args: ui_args,
-                              dependencies: [front_dep, gtk_dep, adw_dep])
+                              dependencies: [front_dep, ui_deps])
 endif
 
 warpline = executable('warpline',

@@ -43,6 +43,8 @@ static void on_startup(GtkApplication *application) {
       {"win.view::timeline", {"<Alt>1"}},
       {"win.view::sweep", {"<Alt>2"}},
       {"win.view::device", {"<Alt>3"}},
+      {"win.view::lessons", {"<Alt>4"}},
+      {"win.present", {"F5"}},
       {"win.open", {"<Control>o"}},
       {"win.save", {"<Control>s"}},
       {"window.close", {"<Control>w"}},

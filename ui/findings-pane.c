@@ -1,5 +1,6 @@
 #include "ui/findings-pane.h"
 
+#include "client/recordings.h"
 #include "explain/compare.h"
 #include "explain/findings.h"
 #include "model/units.h"
@@ -35,6 +36,11 @@ static bool is_on_show(const WplRequest *experiment, const GPtrArray *runs) {
   return false;
 }
 
+static bool can_be_made(const WplRequest *experiment, const WplRun *from) {
+  const WplRecording *recording = wpl_recording_of(from);
+  return !recording || wpl_recorded_run(recording->runs, experiment);
+}
+
 GtkWidget *wpl_findings_pane_new(const GPtrArray *runs, size_t focus) {
   const WplRun *run = g_ptr_array_index(runs, focus);
   GtkWidget *pane = gtk_box_new(GTK_ORIENTATION_VERTICAL, 10);
@@ -47,7 +53,8 @@ GtkWidget *wpl_findings_pane_new(const GPtrArray *runs, size_t focus) {
     g_autofree char *headline =
         name ? g_strdup_printf("%s: %s", name, finding->headline) : g_strdup(finding->headline);
     GtkBox *row = add_finding(pane, headline, finding->detail);
-    if (finding->experiment && !is_on_show(finding->experiment, runs))
+    if (finding->experiment && !is_on_show(finding->experiment, runs) &&
+        can_be_made(finding->experiment, run))
       gtk_box_append(row,
                      g_object_new(GTK_TYPE_BUTTON, "label", finding->experiment_title, "valign",
                                   GTK_ALIGN_CENTER, "action-target", g_variant_new_uint32(i),

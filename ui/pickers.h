@@ -2,6 +2,7 @@
 #pragma once
 
 #include "client/batch.h"
+#include "ui/device-picker.h"
 
 #include <gtk/gtk.h>
 
@@ -14,10 +15,19 @@ void wpl_pickers_restore(WplPickers *self, GKeyFile *settings);
 /* Writes the choices to those settings. */
 void wpl_pickers_remember(WplPickers *self);
 
-void wpl_pickers_set_devices(WplPickers *self, const WplDeviceList *list);
+WplDevicePicker *wpl_pickers_get_devices(WplPickers *self);
 
-/* Turns to the choices of a sweep, or back to those of one run. */
-void wpl_pickers_show_sweep(WplPickers *self, bool is_sweep);
+/* What the choices are for. A lesson needs only a device. */
+typedef enum {
+  WPL_PURPOSE_RUN,
+  WPL_PURPOSE_SWEEP,
+  WPL_PURPOSE_LESSON,
+} WplPurpose;
+
+void wpl_pickers_set_purpose(WplPickers *self, WplPurpose purpose);
+
+/* The chosen device, if that is a recording. */
+const WplRecording *wpl_pickers_get_recording(WplPickers *self);
 
 /* False while they make no sweep. */
 bool wpl_pickers_get_sweep_range(WplPickers *self, WplSweepRange *range);
@@ -28,6 +38,5 @@ WplRequest *wpl_pickers_get_request(WplPickers *self);
 /* Only the choices that suit every sample. The caller frees it. */
 WplRequest *wpl_pickers_get_common_request(WplPickers *self);
 
-/* Shows a request's sample and options. Its device is chosen if this machine has it, which
- * is what the result says. */
-bool wpl_pickers_set_request(WplPickers *self, const WplRequest *request, const WplDevice *device);
+/* Shows a request's sample and options. */
+void wpl_pickers_set_request(WplPickers *self, const WplRequest *request);

@@ -1,13 +1,13 @@
-#include "ui/run-page.h"
+#include "ui/run-page-private.h"
 
 #include "explain/findings.h"
 #include "explain/wording.h"
+#include "samples/samples.h"
 #include "ui/compared-pane.h"
 #include "ui/data-pane.h"
 #include "ui/details-pane.h"
 #include "ui/findings-pane.h"
 #include "ui/steps-pane.h"
-#include "ui/timeline-view.h"
 #include "ui/verdict.h"
 #include "ui/widgets.h"
 
@@ -19,35 +19,14 @@
 #define TOOLBAR_EMS 3.4
 #define GAP 9
 
-struct _WplRunPage {
-  GtkWidget parent_instance;
-  GtkWidget *content;
-  AdwBin *verdict_card;
-  GtkPaned *paned;
-  GtkLabel *title;
-  GtkLabel *subtitle;
-  GtkLabel *match_count;
-  GtkEditable *search;
-  GtkToggleButton *search_button;
-  GtkToggleButton *by_stream;
-  WplTimelineView *view;
-  GtkStack *tabs;
-  AdwBin *findings_tab;
-  AdwBin *compared_tab;
-  AdwBin *steps_tab;
-  AdwBin *data_tab;
-  AdwBin *details_card;
-
-  size_t focus;       /* the run that the panes speak of */
-  bool has_own_split; /* the user has moved the divider */
-  bool is_allocating;
-  GtkWidget *displaced_tab;
-};
-
 G_DEFINE_FINAL_TYPE(WplRunPage, wpl_run_page, GTK_TYPE_WIDGET)
 
 static WplTimeline *timeline_of(WplRunPage *self) {
   return self->view ? wpl_timeline_view_get_timeline(self->view) : NULL;
+}
+
+WplRun *wpl_run_page_get_focus(WplRunPage *self) {
+  return timeline_of(self)->tracks[self->focus].run;
 }
 
 const WplTimeline *wpl_run_page_get_timeline(WplRunPage *self) {
@@ -64,9 +43,9 @@ static void make_room_for_tables(WplRunPage *self) {
   const GtkWidget *tab = gtk_stack_get_visible_child(self->tabs);
   const bool is_narrow =
       gtk_widget_get_width(GTK_WIDGET(gtk_widget_get_root(GTK_WIDGET(self)))) < NARROW_WINDOW_WIDTH;
-  gtk_widget_set_visible(GTK_WIDGET(self->details_card),
-                         !is_narrow || tab == GTK_WIDGET(self->findings_tab) ||
-                             timeline->has_range || timeline->selected.span != WPL_NO_SPAN);
+  gtk_widget_set_visible(self->side_card, !is_narrow || tab == GTK_WIDGET(self->findings_tab) ||
+                                              timeline->has_range ||
+                                              timeline->selected.span != WPL_NO_SPAN);
 }
 
 /* A tab is filled when it is first looked at, which keeps showing a new run quick. */
@@ -97,6 +76,7 @@ static void set_focus_run(WplRunPage *self, size_t focus) {
   adw_bin_set_child(self->findings_tab, NULL);
   adw_bin_set_child(self->compared_tab, NULL);
   adw_bin_set_child(self->data_tab, NULL);
+  wpl_run_page_show_code(self);
   fill_tab(self);
 }
 
@@ -107,7 +87,8 @@ static void on_picked(WplRunPage *self) {
     set_focus_run(self, timeline->selected.track);
   if (steps)
     wpl_steps_pane_select(WPL_STEPS_PANE(steps), timeline->selected);
-  adw_bin_set_child(self->details_card, wpl_details_pane_new(timeline, self->focus));
+  adw_bin_set_child(self->details_tab, wpl_details_pane_new(timeline, self->focus));
+  wpl_run_page_follow_pick(self);
   make_room_for_tables(self);
 }
 
@@ -185,14 +166,19 @@ void wpl_run_page_show(WplRunPage *self, const GPtrArray *runs) {
   adw_bin_set_child(self->steps_tab, NULL);
   set_focus_run(self, focus);
   on_picked(self);
-  /* A wrong result opens at its data; the next right one goes back to what the user had open. */
+  /* A mistake opens at its cause, and another wrong result at its data. The next right one goes
+   * back to what the user had open. */
   GtkWidget *tab = gtk_stack_get_visible_child(self->tabs);
-  const bool is_wrong = ((const WplRun *)g_ptr_array_index(runs, focus))->check.mismatches > 0;
-  if (is_wrong && tab != GTK_WIDGET(self->data_tab)) {
+  const WplRun *run = g_ptr_array_index(runs, focus);
+  GtkWidget *wanted = wpl_mistake_find(run->request.sample) ? GTK_WIDGET(self->findings_tab)
+                      : run->check.mismatches > 0           ? GTK_WIDGET(self->data_tab)
+                                                            : NULL;
+  gtk_widget_set_visible(self->timeline_card, runs->len > 1 || run->spans.count > 0 || !wanted);
+  if (wanted && tab != wanted) {
     self->displaced_tab = tab;
-    gtk_stack_set_visible_child(self->tabs, GTK_WIDGET(self->data_tab));
-  } else if (!is_wrong && self->displaced_tab) {
-    if (tab == GTK_WIDGET(self->data_tab))
+    gtk_stack_set_visible_child(self->tabs, wanted);
+  } else if (!wanted && self->displaced_tab) {
+    if (tab == GTK_WIDGET(self->data_tab) || tab == GTK_WIDGET(self->findings_tab))
       gtk_stack_set_visible_child(self->tabs, self->displaced_tab);
     self->displaced_tab = NULL;
   }
@@ -225,7 +211,8 @@ static void act_experiment(GtkWidget *widget, const char *action, GVariant *para
 static int choose_split(WplRunPage *self, int height) {
   const double em = wpl_timeline_view_get_layout(self->view)->frame.em;
   const double lanes = wpl_layout_least_height(timeline_of(self), em) + TOOLBAR_EMS * em;
-  const double panes = MIN(0.34 * height, 17 * em);
+  const bool is_walking = gtk_stack_get_visible_child(self->lower) != self->panes;
+  const double panes = is_walking ? MIN(height - lanes, 40 * em) : MIN(0.36 * height, 18 * em);
   return (int)MAX(height - panes, MIN(lanes, height - 9 * em));
 }
 
@@ -270,7 +257,9 @@ static void wpl_run_page_class_init(WplRunPageClass *class) {
   widget_class->measure = wpl_run_page_measure;
   widget_class->size_allocate = wpl_run_page_size_allocate;
   widget_class->get_request_mode = wpl_run_page_get_request_mode;
+  g_type_ensure(WPL_TYPE_CODE_PANE);
   g_type_ensure(WPL_TYPE_TIMELINE_VIEW);
+  g_type_ensure(WPL_TYPE_WALK_PANE);
   g_signal_new("experiment", WPL_TYPE_RUN_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                2, G_TYPE_POINTER, G_TYPE_POINTER);
 
@@ -281,7 +270,10 @@ static void wpl_run_page_class_init(WplRunPageClass *class) {
   gtk_widget_class_install_action(widget_class, "run.experiment", "u", act_experiment);
 
   gtk_widget_class_set_template_from_resource(widget_class, WPL_RESOURCE("run-page.ui"));
+  wpl_run_page_bind_code(widget_class);
   gtk_widget_class_bind_template_child(widget_class, WplRunPage, content);
+  gtk_widget_class_bind_template_child(widget_class, WplRunPage, timeline_card);
+  gtk_widget_class_bind_template_child(widget_class, WplRunPage, side_card);
   gtk_widget_class_bind_template_child(widget_class, WplRunPage, verdict_card);
   gtk_widget_class_bind_template_child(widget_class, WplRunPage, paned);
   gtk_widget_class_bind_template_child(widget_class, WplRunPage, title);
@@ -296,7 +288,7 @@ static void wpl_run_page_class_init(WplRunPageClass *class) {
   gtk_widget_class_bind_template_child(widget_class, WplRunPage, steps_tab);
   gtk_widget_class_bind_template_child(widget_class, WplRunPage, compared_tab);
   gtk_widget_class_bind_template_child(widget_class, WplRunPage, data_tab);
-  gtk_widget_class_bind_template_child(widget_class, WplRunPage, details_card);
+  gtk_widget_class_bind_template_child(widget_class, WplRunPage, details_tab);
   gtk_widget_class_bind_template_callback(widget_class, apply_grouping);
   gtk_widget_class_bind_template_callback(widget_class, apply_search);
   gtk_widget_class_bind_template_callback(widget_class, fill_tab);
@@ -313,13 +305,12 @@ static void add_shortcuts(WplRunPage *self) {
       {"<Control>plus|<Control>equal|<Control>KP_Add", "run.zoom-in"},
       {"<Control>minus|<Control>KP_Subtract", "run.zoom-out"},
       {"<Control>0|<Control>KP_0", "run.fit"},
+      {"<Control>t", "run.walk"},
       {"<Control>f", "run.search"}};
   GtkShortcutController *controller = GTK_SHORTCUT_CONTROLLER(gtk_shortcut_controller_new());
   gtk_shortcut_controller_set_scope(controller, GTK_SHORTCUT_SCOPE_MANAGED);
   for (size_t i = 0; i < G_N_ELEMENTS(shortcuts); i++)
-    gtk_shortcut_controller_add_shortcut(
-        controller, gtk_shortcut_new(gtk_shortcut_trigger_parse_string(shortcuts[i][0]),
-                                     gtk_named_action_new(shortcuts[i][1])));
+    wpl_shortcut_add(GTK_EVENT_CONTROLLER(controller), shortcuts[i][0], shortcuts[i][1]);
   gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(controller));
 }
 

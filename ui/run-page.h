@@ -13,5 +13,8 @@ G_DECLARE_FINAL_TYPE(WplRunPage, wpl_run_page, WPL, RUN_PAGE, GtkWidget)
 
 void wpl_run_page_show(WplRunPage *self, const GPtrArray *runs);
 
+/* The run that the panes speak of, once something has been shown. */
+WplRun *wpl_run_page_get_focus(WplRunPage *self);
+
 /* NULL until something has been shown. */
 const WplTimeline *wpl_run_page_get_timeline(WplRunPage *self);

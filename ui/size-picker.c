@@ -59,7 +59,8 @@ static gboolean on_slid(WplSizePicker *self, GtkScrollType scroll, double value)
 void wpl_size_picker_set(WplSizePicker *self, const WplSample *sample, int64_t size) {
   self->sample = sample;
   gtk_range_set_range(GTK_RANGE(self->slider), 0,
-                      sample->one_block ? MAX_POWER_IN_ONE_BLOCK : MAX_POWER);
+                      sample->one_block ? MAX_POWER_IN_ONE_BLOCK + 2 * (sample->mistake != NULL)
+                                        : MAX_POWER);
   gtk_editable_set_text(GTK_EDITABLE(self->entry),
                         (size % WPL_MIB ? wpl_format_count : wpl_format_short_count)(size).text);
   on_text_changed(self);

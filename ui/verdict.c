@@ -1,5 +1,6 @@
 #include "ui/verdict.h"
 
+#include "draw/strip.h"
 #include "explain/compare.h"
 #include "explain/curves.h"
 #include "explain/wording.h"
@@ -122,6 +123,26 @@ static void add_figures(GtkBox *card, const GPtrArray *runs) {
   }
 }
 
+static void draw_strip(WplPainter *painter, WplRect rect, void *run) {
+  wpl_paint_strip(painter, run, rect);
+}
+
+static void add_strip(GtkBox *words, WplRun *run) {
+  GtkWidget *strip = wpl_canvas_new("Where the wrong elements lie in the output", draw_strip, run);
+  g_object_set_data_full(G_OBJECT(strip), "run", wpl_run_ref(run), wpl_run_unref);
+  gtk_box_append(words, strip);
+  g_object_set(strip, "name", "strip", "margin-top", 8, "height-request",
+               (int)(WPL_STRIP_HEIGHT * wpl_widget_get_em(strip)), NULL);
+}
+
+/* A CPU or a recording says so here too, since a run that broke has no timeline to say it. */
+static void add_source(GtkBox *words, const WplRun *run) {
+  g_autofree char *source = wpl_run_source(run);
+  g_autofree char *settings = wpl_run_settings(run);
+  g_autofree char *text = g_strjoin(" · ", source, settings, NULL);
+  gtk_box_append(words, wpl_line_new(text, "caption dim-label"));
+}
+
 GtkWidget *wpl_verdict_new(const GPtrArray *runs) {
   const WplRun *worst = wpl_gravest_of(runs);
   g_autofree char *sentence = sentence_for(runs, worst);
@@ -133,7 +154,12 @@ GtkWidget *wpl_verdict_new(const GPtrArray *runs) {
     g_object_set(line, "margin-top", 4, "tooltip-text", output, NULL);
     gtk_box_append(words, line);
   }
-  add_warning(words, runs);
+  if (runs->len == 1 && worst->spans.count == 0)
+    add_source(words, worst);
+  if (wpl_run_has_strip(worst))
+    add_strip(words, (WplRun *)worst);
+  else
+    add_warning(words, runs);
   /* What went wrong needs the room more than the figures of a wrong run do. */
   if (!worst->message)
     add_figures(GTK_BOX(card), runs);

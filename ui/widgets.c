@@ -93,15 +93,65 @@ double wpl_widget_get_em(GtkWidget *widget) {
              : size * (dpi > 0 ? dpi : 96) / 72;
 }
 
-void wpl_widget_begin_painting(GtkWidget *widget, GtkSnapshot *snapshot, WplPainter *painter) {
+static void init_painter(GtkWidget *widget, cairo_t *cr, WplPainter *painter) {
   AdwStyleManager *style = adw_style_manager_get_default();
   const WplPalette palette =
       wpl_palette(adw_style_manager_get_dark(style), adw_style_manager_get_high_contrast(style));
-  cairo_t *cr = gtk_snapshot_append_cairo(
-      snapshot, &GRAPHENE_RECT_INIT(0, 0, (float)gtk_widget_get_width(widget),
-                                    (float)gtk_widget_get_height(widget)));
   wpl_painter_init(painter, cr, &palette, pango_font_description_get_family(font_of(widget)),
                    wpl_widget_get_em(widget));
+}
+
+void wpl_widget_begin_painting(GtkWidget *widget, GtkSnapshot *snapshot, WplPainter *painter) {
+  const graphene_rect_t bounds = GRAPHENE_RECT_INIT(0, 0, (float)gtk_widget_get_width(widget),
+                                                    (float)gtk_widget_get_height(widget));
+  init_painter(widget, gtk_snapshot_append_cairo(snapshot, &bounds), painter);
+}
+
+typedef struct {
+  WplDrawFunc draw;
+  void *data;
+} Canvas;
+
+static void draw_canvas(GtkDrawingArea *area, cairo_t *cr, int width, int height, void *data) {
+  const Canvas *canvas = data;
+  g_auto(WplPainter) painter;
+  init_painter(GTK_WIDGET(area), cr, &painter);
+  canvas->draw(&painter, (WplRect){0, 0, width, height}, canvas->data);
+}
+
+GtkWidget *wpl_canvas_new(const char *name_for_readers, WplDrawFunc draw, void *data) {
+  GtkWidget *area =
+      g_object_new(GTK_TYPE_DRAWING_AREA, "accessible-role", GTK_ACCESSIBLE_ROLE_IMG, NULL);
+  wpl_widget_set_name_for_readers(area, name_for_readers);
+  gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(area), draw_canvas,
+                                 g_memdup2(&(Canvas){draw, data}, sizeof(Canvas)), g_free);
+  g_signal_connect_object(adw_style_manager_get_default(), "notify",
+                          G_CALLBACK(gtk_widget_queue_draw), area, G_CONNECT_SWAPPED);
+  return area;
+}
+
+static void set_up_title(GtkListItemFactory *factory, GtkListItem *item) {
+  GtkWidget *label = wpl_line_new("", NULL);
+  GtkExpression *row = gtk_property_expression_new(GTK_TYPE_LIST_ITEM, NULL, "item");
+  g_object_set(label, "max-width-chars", 1, "hexpand", TRUE, NULL);
+  gtk_expression_bind(gtk_property_expression_new(GTK_TYPE_STRING_OBJECT, row, "string"), label,
+                      "label", item);
+  gtk_list_item_set_child(item, label);
+}
+
+GtkDropDown *wpl_narrow_drop_down_new(void) {
+  GtkDropDown *list = g_object_new(GTK_TYPE_DROP_DOWN, NULL);
+  g_autoptr(GtkListItemFactory) short_titles = gtk_signal_list_item_factory_new();
+  g_signal_connect(short_titles, "setup", G_CALLBACK(set_up_title), NULL);
+  gtk_drop_down_set_list_factory(list, gtk_drop_down_get_factory(list));
+  gtk_drop_down_set_factory(list, short_titles);
+  return list;
+}
+
+void wpl_shortcut_add(GtkEventController *controller, const char *trigger, const char *action) {
+  gtk_shortcut_controller_add_shortcut(
+      GTK_SHORTCUT_CONTROLLER(controller),
+      gtk_shortcut_new(gtk_shortcut_trigger_parse_string(trigger), gtk_named_action_new(action)));
 }
 
 static GtkSizeRequestMode has_constant_size(GtkWidget *bin) {

@@ -41,6 +41,16 @@ double wpl_widget_get_em(GtkWidget *widget);
  * painter's context. */
 void wpl_widget_begin_painting(GtkWidget *widget, GtkSnapshot *snapshot, WplPainter *painter);
 
+/* An area that `draw` paints, in the widget's font and the system's style. */
+typedef void (*WplDrawFunc)(WplPainter *painter, WplRect rect, void *data);
+GtkWidget *wpl_canvas_new(const char *name_for_readers, WplDrawFunc draw, void *data);
+
+/* A list whose long titles do not widen its button. */
+GtkDropDown *wpl_narrow_drop_down_new(void);
+
+/* Adds to a GtkShortcutController. */
+void wpl_shortcut_add(GtkEventController *controller, const char *trigger, const char *action);
+
 /* Makes a bin ask for the height that its child needs at `width`. A scrolled window asks without
  * giving a width, and wrapping text would answer for a column one word wide. */
 void wpl_bin_measure_at_width(AdwBin *bin, int width);

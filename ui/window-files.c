@@ -5,6 +5,7 @@
 #include "draw/picture.h"
 #include "formats/history.h"
 #include "formats/run-file.h"
+#include "lessons/library.h"
 
 #include <string.h>
 
@@ -71,7 +72,7 @@ static void on_opened(void *owner, void *input, void *result, const GError *erro
     wpl_window_show_runs(self, runs);
 }
 
-void wpl_window_open(WplWindow *self, const char *const *paths) {
+static void open_runs(WplWindow *self, const char *const *paths) {
   static const WplJobClass job = {open_files, (GDestroyNotify)g_strfreev,
                                   (GDestroyNotify)g_ptr_array_unref, on_open_progress, on_opened};
   g_autofree char *name = g_filename_display_basename(paths[0]);
@@ -79,6 +80,19 @@ void wpl_window_open(WplWindow *self, const char *const *paths) {
   g_autofree char *title = g_strdup_printf("Opening %s", shown);
   wpl_window_begin_activity(self, title);
   wpl_job_start(&job, self, g_strdupv((char **)paths), self->activity);
+}
+
+void wpl_window_open(WplWindow *self, const char *const *paths) {
+  g_autoptr(GPtrArray) others = g_ptr_array_new();
+  for (; *paths; paths++) {
+    if (wpl_file_is_lesson(*paths))
+      wpl_window_open_lesson(self, *paths);
+    else
+      g_ptr_array_add(others, (char *)*paths);
+  }
+  g_ptr_array_add(others, NULL);
+  if (others->len > 1)
+    open_runs(self, (const char *const *)others->pdata);
 }
 
 /* `files` is a list of GFile. */
@@ -123,6 +137,11 @@ static Write *write_new(WplWindow *self, const char *ending) {
   Write *write = g_new0(Write, 1);
   write->runs = g_ptr_array_ref(wpl_window_get_shown(self));
   write->export = wpl_names_find(wpl_export_endings, ending);
+  if (write->export == WPL_EXPORT_PROGRAM) {
+    g_ptr_array_unref(write->runs);
+    write->runs = wpl_runs_new();
+    g_ptr_array_add(write->runs, wpl_run_ref(wpl_run_page_get_focus(self->run_page)));
+  }
   if (wpl_window_is_viewing(self, self->sweep_page))
     write->chart = wpl_sweep_page_copy_chart(self->sweep_page);
   else if (gtk_stack_get_visible_child(self->pages) == GTK_WIDGET(self->run_page))
@@ -195,6 +214,8 @@ static void on_chosen(WplWindow *self, int response) {
     return;
   if (is_opening)
     open_list(self, &(GSList){file, NULL});
+  else if (g_file_peek_path(file) && !g_object_get_data(G_OBJECT(chooser), "write"))
+    wpl_window_save_handout(self, g_file_peek_path(file));
   else if (g_file_peek_path(file))
     start_writing(self, g_object_steal_data(G_OBJECT(chooser), "write"), g_file_peek_path(file));
   else
@@ -221,9 +242,11 @@ static void add_filter(GtkFileChooser *chooser, const char *name, const char *co
 
 static void act_open(GtkWidget *widget, const char *action, GVariant *parameter) {
   WplWindow *self = WPL_WINDOW(widget);
-  GtkFileChooser *chooser = chooser_new(self, "Open Runs", GTK_FILE_CHOOSER_ACTION_OPEN);
-  add_filter(chooser, "Warpline Runs",
-             (const char *const[]){"*" WPL_FILE_SUFFIX, "*" WPL_FILE_SUFFIX ".gz", "*.json", NULL});
+  GtkFileChooser *chooser =
+      chooser_new(self, "Open Runs or a Lesson", GTK_FILE_CHOOSER_ACTION_OPEN);
+  add_filter(chooser, "Runs and Lessons",
+             (const char *const[]){"*" WPL_FILE_SUFFIX, "*" WPL_FILE_SUFFIX ".gz", "*.json",
+                                   "*" WPL_LESSON_SUFFIX, "*.txt", NULL});
   add_filter(chooser, "All Files", (const char *const[]){"*", NULL});
   gtk_native_dialog_show(self->chooser);
 }
@@ -241,12 +264,24 @@ static char *suggest_name(const GPtrArray *runs, const char *ending) {
 
 static void act_write(GtkWidget *widget, const char *action, GVariant *parameter) {
   WplWindow *self = WPL_WINDOW(widget);
-  const char *ending = parameter ? g_variant_get_string(parameter, NULL) : SAVED_ENDING;
-  g_autofree char *name = suggest_name(wpl_window_get_shown(self), ending);
+  const bool is_saving = g_str_equal(action, "win.save");
+  const char *ending = parameter   ? g_variant_get_string(parameter, NULL)
+                       : is_saving ? SAVED_ENDING
+                                   : wpl_export_endings[WPL_EXPORT_PROGRAM];
+  Write *write = write_new(self, ending);
+  g_autofree char *name = suggest_name(write->runs, ending);
   GtkFileChooser *chooser =
-      chooser_new(self, parameter ? "Export" : "Save Runs", GTK_FILE_CHOOSER_ACTION_SAVE);
-  g_object_set_data_full(G_OBJECT(chooser), "write", write_new(self, ending), write_free);
+      chooser_new(self, is_saving ? "Save Runs" : "Export", GTK_FILE_CHOOSER_ACTION_SAVE);
+  g_object_set_data_full(G_OBJECT(chooser), "write", write, write_free);
   gtk_file_chooser_set_current_name(chooser, name);
+  gtk_native_dialog_show(self->chooser);
+}
+
+static void act_handout(GtkWidget *widget, const char *action, GVariant *parameter) {
+  WplWindow *self = WPL_WINDOW(widget);
+  g_autofree char *name = g_strconcat(self->lesson_talk->lesson->name, ".pdf", NULL);
+  gtk_file_chooser_set_current_name(chooser_new(self, "Save Handout", GTK_FILE_CHOOSER_ACTION_SAVE),
+                                    name);
   gtk_native_dialog_show(self->chooser);
 }
 
@@ -274,6 +309,8 @@ void wpl_window_install_file_actions(GtkWidgetClass *class) {
   gtk_widget_class_install_action(class, "win.save", NULL, act_write);
   gtk_widget_class_install_action(class, "win.export-picture", "s", act_write);
   gtk_widget_class_install_action(class, "win.export-data", "s", act_write);
+  gtk_widget_class_install_action(class, "win.export-program", NULL, act_write);
+  gtk_widget_class_install_action(class, "win.handout", NULL, act_handout);
   gtk_widget_class_install_action(class, "win.copy", NULL, act_copy);
   /* A binding and not an accelerator, so that an entry's own Copy comes first. */
   gtk_widget_class_add_binding_action(class, GDK_KEY_c, GDK_CONTROL_MASK, "win.copy", NULL);

@@ -3,7 +3,9 @@
 
 #include "client/client.h"
 #include "client/job.h"
+#include "lessons/rehearsal.h"
 #include "ui/history-list.h"
+#include "ui/lesson-page.h"
 #include "ui/pickers.h"
 #include "ui/run-page.h"
 #include "ui/sweep-page.h"
@@ -14,6 +16,8 @@ typedef enum {
   WPL_SHOW_STACKED,
   WPL_SHOW_TABLE,
   WPL_SHOW_SWEEP,
+  WPL_SHOW_PRESENTED,
+  WPL_SHOW_IN_TALK,
 } WplShowing;
 
 /* The requests under way, of which one is with the worker. */
@@ -23,6 +27,8 @@ typedef struct {
   size_t n_done;
   WplShowing showing;
   WplSweepTag tag; /* of a sweep's points */
+  WplTalk *talk;   /* that gets the runs */
+  WplClient *client;
 } WplQueue;
 
 struct _WplWindow {
@@ -48,6 +54,9 @@ struct _WplWindow {
   GtkStack *views;
   WplSweepPage *sweep_page;
   AdwBin *device_page;
+  WplLessonPage *lesson_page;
+  GtkListBox *lesson_list;
+  GtkWidget *recording_button;
   GtkStack *pages; /* of the timeline's view */
   AdwStatusPage *problem_page;
   WplRunPage *run_page;
@@ -55,16 +64,25 @@ struct _WplWindow {
 
   GKeyFile *settings;
   WplClient *client;
-  GCancellable *lifetime; /* cancelled when the window closes */
-  GCancellable *activity; /* of the runs or the file that Cancel would stop; NULL when idle */
+  GHashTable *remote_clients; /* by their commands */
+  GCancellable *lifetime;     /* cancelled when the window closes */
+  GCancellable *activity;     /* of the runs or the file that Cancel would stop; NULL when idle */
   guint progress_delay;
   WplQueue queue;
   bool has_devices;
+  bool has_shown_search;
+  bool is_searching;       /* the activity is the first search for devices */
   GPtrArray *shown;        /* in the timeline's view */
   GPtrArray *shown_points; /* in the sweep's view */
   GPtrArray *results;      /* of the last table; NULL if there is none to go back to */
   GPtrArray *cleared;      /* the history that Undo would bring back */
   GtkNativeDialog *chooser;
+
+  GPtrArray *lessons; /* these two are NULL until the lessons are first looked at */
+  WplTalk *lesson_talk;
+  GtkWindow *projector; /* NULL unless presenting */
+  WplTalk *runs_talk;   /* what is presented, if that is no lesson */
+  bool has_varied;
 };
 
 /* window.c */
@@ -89,9 +107,42 @@ void wpl_window_end_activity(WplWindow *self);
 
 /* window-runs.c */
 void wpl_window_install_run_actions(GtkWidgetClass *class);
-void wpl_window_find_devices(WplWindow *self);
+void wpl_window_run_and_present(WplWindow *self);
+
+/* Takes `requests`. */
+void wpl_window_run_for_talk(WplWindow *self, WplTalk *talk, GPtrArray *requests);
+
+/* Starts what was asked for before the devices were known. */
+void wpl_window_resume_runs(WplWindow *self);
 void wpl_window_run_experiment(WplWindow *self, WplRun *from, const WplRequest *next);
 void wpl_window_clear_queue(WplWindow *self);
+
+/* window-devices.c */
+void wpl_window_install_device_actions(GtkWidgetClass *class);
+void wpl_window_find_devices(WplWindow *self);
+void wpl_window_stop_workers(WplWindow *self);
+
+/* The one that reaches the chosen device. */
+WplClient *wpl_window_get_client(WplWindow *self);
+
+/* window-lessons.c */
+void wpl_window_load_lessons(WplWindow *self);
+void wpl_window_open_lesson(WplWindow *self, const char *path);
+void wpl_window_next_lesson(WplWindow *self);
+void wpl_window_save_handout(WplWindow *self, const char *path);
+
+/* window-talks.c */
+void wpl_window_install_talk_actions(GtkWidgetClass *class);
+void wpl_window_cue_lesson(WplWindow *self, WplCue cue);
+void wpl_window_present(WplWindow *self, const GPtrArray *runs);
+void wpl_window_stop_presenting(WplWindow *self);
+void wpl_window_set_talk_notice(WplWindow *self, const char *notice);
+
+/* Call it whenever a talk has changed. */
+void wpl_window_show_talks(WplWindow *self);
+
+/* A step's requests, for the device that should run them. */
+GPtrArray *wpl_window_batch_for_step(WplWindow *self, const GPtrArray *requests);
 
 /* window-files.c */
 void wpl_window_install_file_actions(GtkWidgetClass *class);

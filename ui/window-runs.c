@@ -1,52 +1,34 @@
-/* Finding the devices, and running what the pickers say, one background job for each run. */
+/* Running what the pickers or a lesson say, one background job for each run. */
 #include "ui/window-private.h"
 
 #include "client/batch.h"
 #include "samples/samples.h"
-#include "ui/device-page.h"
+
+/* Large enough for every bar to carry its rate. */
+#define FIRST_RECORDED_SIZE (16 * WPL_MIB)
 
 typedef struct {
   WplClient *client;
-  WplRequest *request; /* NULL to list the devices */
+  WplRequest *request;
 } Errand;
 
 static Errand *errand_new(WplClient *client, const WplRequest *request) {
   Errand *errand = g_new(Errand, 1);
-  *errand = (Errand){g_object_ref(client), request ? wpl_request_dup(request) : NULL};
+  *errand = (Errand){g_object_ref(client), wpl_request_dup(request)};
   return errand;
 }
 
 static void errand_free(void *data) {
   Errand *errand = data;
   g_object_unref(errand->client);
-  g_clear_pointer(&errand->request, wpl_request_free);
+  wpl_request_free(errand->request);
   g_free(errand);
-}
-
-static void *list_devices(void *input, const WplProgress *progress, GCancellable *cancellable,
-                          GError **error) {
-  return wpl_client_list_devices(((Errand *)input)->client, progress, cancellable, error);
 }
 
 static void run_next(WplWindow *self);
 
-static void on_devices(void *owner, void *input, void *result, const GError *error) {
-  WplWindow *self = owner;
-  g_autoptr(WplDeviceList) none = wpl_device_list_new();
-  const WplDeviceList *list = result ? result : none;
-  wpl_pickers_set_devices(self->pickers, list);
-  adw_bin_set_child(self->device_page, wpl_device_page_new(list));
-  if (error)
-    wpl_window_show_trouble(self, error->message);
-  if (list->no_gpu_reason) {
-    g_autofree char *markup = g_markup_printf_escaped(
-        "<b>No GPU, so samples run on the CPU.</b> %s", list->no_gpu_reason);
-    gtk_label_set_markup(self->no_gpu_label, markup);
-    gtk_revealer_set_reveal_child(self->no_gpu_notice, TRUE);
-  }
-
-  /* What was asked for before the devices were known is meant for the one now chosen. */
-  self->has_devices = true;
+/* They are meant for the device that is now chosen. */
+void wpl_window_resume_runs(WplWindow *self) {
   if (!self->queue.requests)
     return;
   g_autoptr(WplRequest) common = wpl_pickers_get_common_request(self->pickers);
@@ -55,15 +37,10 @@ static void on_devices(void *owner, void *input, void *result, const GError *err
   run_next(self);
 }
 
-void wpl_window_find_devices(WplWindow *self) {
-  static const WplJobClass job = {list_devices, errand_free, (GDestroyNotify)wpl_device_list_free,
-                                  .on_done = on_devices};
-  wpl_job_start(&job, self, errand_new(self->client, NULL), self->lifetime);
-}
-
 void wpl_window_clear_queue(WplWindow *self) {
   g_clear_pointer(&self->queue.requests, g_ptr_array_unref);
   g_clear_pointer(&self->queue.runs, g_ptr_array_unref);
+  g_clear_object(&self->queue.client);
 }
 
 static const WplRequest *current_request(const WplWindow *self) {
@@ -96,7 +73,7 @@ static void on_run_done(void *owner, void *input, void *result, const GError *er
   if (queue->showing == WPL_SHOW_SWEEP) {
     run->sweep = queue->tag;
     wpl_window_update_sweep(self);
-  } else {
+  } else if (!queue->talk || run->origin != WPL_ORIGIN_RECORDING) {
     wpl_window_keep_run(self, run);
   }
 
@@ -110,9 +87,15 @@ static void on_run_done(void *owner, void *input, void *result, const GError *er
     run_next(self);
     return;
   }
-  if (queue->showing == WPL_SHOW_STACKED) {
+  if (queue->showing == WPL_SHOW_STACKED || queue->showing == WPL_SHOW_PRESENTED) {
     g_clear_pointer(&self->results, g_ptr_array_unref);
     wpl_window_show_runs(self, queue->runs);
+  }
+  if (queue->showing == WPL_SHOW_PRESENTED)
+    wpl_window_present(self, queue->runs);
+  if (queue->talk) {
+    wpl_talk_take_runs(queue->talk, queue->runs);
+    wpl_window_show_talks(self);
   }
   wpl_window_end_activity(self);
 }
@@ -121,13 +104,14 @@ static void run_next(WplWindow *self) {
   static const WplJobClass job = {run_request, errand_free, wpl_run_unref, on_run_progress,
                                   on_run_done};
   on_run_progress(self, "Starting", 0);
-  wpl_job_start(&job, self, errand_new(self->client, current_request(self)), self->activity);
+  wpl_job_start(&job, self, errand_new(self->queue.client, current_request(self)), self->activity);
 }
 
 /* Takes `requests`. `baseline` may be NULL. */
 static void start(WplWindow *self, GPtrArray *requests, WplRun *baseline, WplShowing showing) {
   wpl_window_begin_activity(self, "Looking for devices");
-  self->queue = (WplQueue){requests, wpl_runs_new(), 0, showing};
+  self->queue = (WplQueue){requests, wpl_runs_new(), 0, showing,
+                           .client = g_object_ref(wpl_window_get_client(self))};
   if (baseline)
     g_ptr_array_add(self->queue.runs, wpl_run_ref(baseline));
   if (self->has_devices)
@@ -139,7 +123,20 @@ static bool is_running(const WplWindow *self) {
   return self->queue.requests != NULL;
 }
 
-static void run_choices(WplWindow *self, bool in_every_mode) {
+void wpl_window_run_for_talk(WplWindow *self, WplTalk *talk, GPtrArray *requests) {
+  start(self, requests, NULL, WPL_SHOW_IN_TALK);
+  self->queue.talk = talk;
+}
+
+/* With a recording for the device, leaves only the requests that it has, if it has any. */
+static void keep_recorded(WplWindow *self, GPtrArray *requests) {
+  const WplRecording *recording = wpl_pickers_get_recording(self->pickers);
+  for (guint i = requests->len; recording && i > 0 && requests->len > 1; i--)
+    if (!wpl_recorded_run(recording->runs, g_ptr_array_index(requests, i - 1)))
+      g_ptr_array_remove_index(requests, i - 1);
+}
+
+static void run_choices(WplWindow *self, bool in_every_mode, WplShowing showing) {
   g_autoptr(WplRequest) request = wpl_pickers_get_request(self->pickers);
   if (!request)
     return;
@@ -148,10 +145,35 @@ static void run_choices(WplWindow *self, bool in_every_mode) {
     wpl_batch_add_modes(requests, request, WPL_BASIC_MODES | WPL_MODE_BIT(request->mode));
   else
     g_ptr_array_add(requests, g_steal_pointer(&request));
-  start(self, requests, NULL, WPL_SHOW_STACKED);
+  keep_recorded(self, requests);
+  start(self, requests, NULL, showing);
+}
+
+void wpl_window_run_and_present(WplWindow *self) {
+  if (is_running(self))
+    return;
+  gtk_stack_set_visible_child(self->views, GTK_WIDGET(self->pages));
+  run_choices(self, false, WPL_SHOW_PRESENTED);
+}
+
+/* The sizes that were recorded with no other options, from the smallest up. */
+static void sweep_recording(WplWindow *self, const WplRecording *recording) {
+  g_autoptr(WplRequest) chosen = wpl_pickers_get_request(self->pickers);
+  g_autoptr(GPtrArray) requests =
+      chosen ? wpl_recording_sizes(recording, chosen->sample, WPL_BASIC_MODES) : NULL;
+  if (!requests || requests->len < 2) {
+    wpl_window_show_trouble(self, "The recording has too few runs of this sample for a sweep.");
+    return;
+  }
+  start(self, g_ptr_array_ref(requests), NULL, WPL_SHOW_SWEEP);
+  self->queue.tag = (WplSweepTag){wpl_sweep_next_id(), WPL_AXIS_SIZE, requests->len};
 }
 
 static void run_sweep(WplWindow *self) {
+  if (wpl_pickers_get_recording(self->pickers)) {
+    sweep_recording(self, wpl_pickers_get_recording(self->pickers));
+    return;
+  }
   g_autoptr(GError) error = NULL;
   g_autoptr(GPtrArray) requests = wpl_batch_new();
   g_autoptr(WplRequest) base = wpl_pickers_get_request(self->pickers);
@@ -168,10 +190,28 @@ static void run_sweep(WplWindow *self) {
   self->queue.tag = (WplSweepTag){wpl_sweep_next_id(), range.axis, requests->len};
 }
 
+/* As it is, on the chosen device. `baseline` may be NULL. */
+static void run_exactly(WplWindow *self, const WplRequest *request, WplRun *baseline) {
+  g_autoptr(WplRequest) common = wpl_pickers_get_common_request(self->pickers);
+  g_autoptr(GPtrArray) one = g_ptr_array_new();
+  g_ptr_array_add(one, (WplRequest *)request);
+  start(self, wpl_batch_copy(one, common->device), baseline, WPL_SHOW_STACKED);
+}
+
 void wpl_window_run_experiment(WplWindow *self, WplRun *from, const WplRequest *next) {
   if (is_running(self))
     return;
-  const bool is_same_device = wpl_pickers_set_request(self->pickers, next, &from->device);
+  const bool is_same_device =
+      wpl_device_picker_choose_for(wpl_pickers_get_devices(self->pickers), from);
+  /* The pickers stay on a mistake, whose corrected run may have options that suit no other. */
+  const bool is_correction = wpl_mistake_find(from->request.sample) != NULL;
+  if (!is_correction)
+    wpl_pickers_set_request(self->pickers, next);
+  if (is_correction || wpl_pickers_get_recording(self->pickers)) {
+    run_exactly(self, next,
+                !is_correction && is_same_device && next->size == from->request.size ? from : NULL);
+    return;
+  }
   /* On the axis of a much larger run, the smaller one would be a sliver. */
   const bool stacks = next->size == from->request.size;
   WplRequest *request = wpl_pickers_get_request(self->pickers);
@@ -200,7 +240,22 @@ static void act_run(GtkWidget *widget, const char *action, GVariant *parameter) 
   if (wpl_window_is_viewing(self, self->sweep_page))
     run_sweep(self);
   else
-    run_choices(self, g_str_equal(action, "win.compare-modes"));
+    run_choices(self, g_str_equal(action, "win.compare-modes"), WPL_SHOW_STACKED);
+}
+
+static void act_show_recording(GtkWidget *widget, const char *action, GVariant *parameter) {
+  WplWindow *self = WPL_WINDOW(widget);
+  WplRequest request;
+  wpl_request_init(&request);
+  request.sample = (char *)"add-float";
+  request.mode = WPL_MODE_PINNED;
+  request.size = FIRST_RECORDED_SIZE;
+  g_autoptr(GPtrArray) one = g_ptr_array_new();
+  g_ptr_array_add(one, &request);
+  wpl_device_picker_choose_recording(wpl_pickers_get_devices(self->pickers),
+                                     wpl_recording_with(one));
+  wpl_pickers_set_request(self->pickers, &request);
+  run_exactly(self, &request, NULL);
 }
 
 static void act_run_all(GtkWidget *widget, const char *action, GVariant *parameter) {
@@ -220,5 +275,6 @@ static void act_run_all(GtkWidget *widget, const char *action, GVariant *paramet
 void wpl_window_install_run_actions(GtkWidgetClass *class) {
   gtk_widget_class_install_action(class, "win.run", NULL, act_run);
   gtk_widget_class_install_action(class, "win.compare-modes", NULL, act_run);
+  gtk_widget_class_install_action(class, "win.show-recording", NULL, act_show_recording);
   gtk_widget_class_install_action(class, "win.run-all", NULL, act_run_all);
 }

@@ -1,7 +1,9 @@
-/* What the window shows. Running, files and the history are in the files beside this one. */
+/* What the window shows. Running, devices, lessons, files and the history are in the files beside
+ * this one. */
 #include "ui/window-private.h"
 
 #include "explain/wording.h"
+#include "samples/samples.h"
 #include "ui/results-page.h"
 #include "ui/settings.h"
 #include "ui/widgets.h"
@@ -26,13 +28,16 @@ static void update_actions(WplWindow *self) {
   const GtkWidget *page = gtk_stack_get_visible_child(self->pages);
   const bool is_sweep = wpl_window_is_viewing(self, self->sweep_page);
   const bool has_runs =
-      !wpl_window_is_viewing(self, self->device_page) && wpl_window_get_shown(self)->len > 0;
+      (is_sweep || wpl_window_is_viewing(self, self->pages)) && wpl_window_get_shown(self)->len > 0;
+  const bool is_lesson = wpl_window_is_viewing(self, self->lesson_page);
   const bool has_picture = has_runs && (is_sweep || page == GTK_WIDGET(self->run_page));
   gtk_widget_action_set_enabled(widget, "win.cancel", self->activity != NULL);
   const bool is_busy = gtk_revealer_get_reveal_child(self->progress_notice);
-  gtk_widget_action_set_enabled(widget, "win.run", !is_busy);
+  gtk_widget_action_set_enabled(widget, "win.run", !is_busy && !is_lesson);
   gtk_widget_action_set_enabled(widget, "win.run-all", !is_busy);
-  gtk_widget_action_set_enabled(widget, "win.compare-modes", !is_busy && !is_sweep);
+  gtk_widget_action_set_enabled(widget, "win.compare-modes", !is_busy && !is_sweep && !is_lesson);
+  gtk_widget_action_set_enabled(widget, "win.export-program", has_picture && !is_sweep);
+  gtk_widget_set_visible(GTK_WIDGET(self->run_buttons), is_busy || !is_lesson);
   gtk_widget_action_set_enabled(widget, "win.save", has_runs);
   gtk_widget_action_set_enabled(widget, "win.export-data", has_runs);
   gtk_widget_action_set_enabled(widget, "win.export-picture", has_picture);
@@ -49,8 +54,18 @@ static void on_view_changed(WplWindow *self) {
   if (g_cancellable_is_cancelled(self->lifetime))
     return;
   const bool is_sweep = wpl_window_is_viewing(self, self->sweep_page);
-  wpl_pickers_show_sweep(self->pickers, is_sweep);
-  gtk_stack_set_visible_child(self->lists, GTK_WIDGET(is_sweep ? self->sweeps : self->history));
+  const bool is_lesson = wpl_window_is_viewing(self, self->lesson_page);
+  wpl_pickers_set_purpose(self->pickers, is_lesson  ? WPL_PURPOSE_LESSON
+                                         : is_sweep ? WPL_PURPOSE_SWEEP
+                                                    : WPL_PURPOSE_RUN);
+  gtk_stack_set_visible_child(self->lists,
+                              is_lesson ? GTK_WIDGET(self->lesson_list)
+                                        : GTK_WIDGET(is_sweep ? self->sweeps : self->history));
+  if (is_lesson) {
+    wpl_window_load_lessons(self);
+    gtk_revealer_set_reveal_child(self->no_gpu_notice, FALSE);
+    gtk_widget_grab_focus(GTK_WIDGET(wpl_lesson_page_get_stage(self->lesson_page)));
+  }
   gtk_window_set_default_widget(GTK_WINDOW(self), is_sweep ? self->sweep_button : self->run_button);
   /* A chart's legend is at the bottom. */
   gtk_widget_set_valign(GTK_WIDGET(self->progress_notice),
@@ -108,7 +123,9 @@ static void show_point(WplWindow *self, WplRun *run) {
 
 static void show_problem(WplWindow *self, const WplRun *run) {
   g_autofree char *title = wpl_run_title(run);
-  g_autofree char *settings = wpl_run_settings(run);
+  g_autofree char *options = wpl_run_settings(run);
+  g_autofree char *source = run->device.name ? wpl_run_source(run) : NULL;
+  g_autofree char *settings = g_strjoin(" · ", options, source, NULL);
   g_autofree char *verdict = wpl_run_verdict(run);
   g_autofree char *description =
       g_markup_printf_escaped("%s\n\n<small>%s · %s</small>", verdict, title, settings);
@@ -124,7 +141,7 @@ void wpl_window_show_runs(WplWindow *self, const GPtrArray *runs) {
   bool is_problem = true;
   for (size_t i = 0; i < runs->len; i++) {
     const WplRun *run = g_ptr_array_index(runs, i);
-    is_problem &= run->spans.count == 0 &&
+    is_problem &= run->spans.count == 0 && !wpl_mistake_was_caught(run) &&
                   (run->status == WPL_STATUS_SKIP || run->status == WPL_STATUS_ERROR);
   }
   if (is_problem)
@@ -178,6 +195,7 @@ static gboolean reveal_progress(void *data) {
   WplWindow *self = data;
   self->progress_delay = 0;
   gtk_revealer_set_reveal_child(self->progress_notice, TRUE);
+  wpl_window_set_talk_notice(self, gtk_label_get_text(self->progress_label));
 
   update_actions(self);
   return G_SOURCE_REMOVE;
@@ -185,6 +203,9 @@ static gboolean reveal_progress(void *data) {
 
 void wpl_window_show_progress(WplWindow *self, const char *text, double fraction) {
   gtk_label_set_text(self->progress_label, text);
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self->progress_label), text);
+  if (!self->progress_delay)
+    wpl_window_set_talk_notice(self, text);
   gtk_progress_bar_set_fraction(self->progress_bar, fraction);
 }
 
@@ -199,6 +220,8 @@ void wpl_window_end_activity(WplWindow *self) {
   }
   wpl_window_clear_queue(self);
   gtk_revealer_set_reveal_child(self->progress_notice, FALSE);
+  wpl_window_set_talk_notice(self, NULL);
+  self->is_searching = false;
 
   update_actions(self);
 }
@@ -234,9 +257,10 @@ static gboolean wpl_window_close_request(GtkWindow *window) {
   remember(self);
   g_cancellable_cancel(self->lifetime);
   wpl_window_end_activity(self);
+  wpl_window_stop_presenting(self);
   gtk_widget_set_visible(GTK_WIDGET(self), FALSE);
   gdk_display_flush(gtk_widget_get_display(GTK_WIDGET(self)));
-  wpl_client_stop(self->client, 0);
+  wpl_window_stop_workers(self);
   return GTK_WINDOW_CLASS(wpl_window_parent_class)->close_request(window);
 }
 
@@ -280,6 +304,9 @@ static void wpl_window_finalize(GObject *object) {
   wpl_window_clear_queue(self);
   g_clear_object(&self->activity);
   g_clear_object(&self->client);
+  g_hash_table_unref(self->remote_clients);
+  g_clear_pointer(&self->lesson_talk, wpl_talk_free);
+  g_clear_pointer(&self->lessons, g_ptr_array_unref);
   g_object_unref(self->lifetime);
   g_key_file_unref(self->settings);
   g_ptr_array_unref(self->shown);
@@ -291,6 +318,7 @@ static void wpl_window_finalize(GObject *object) {
 
 static void bind_template(GtkWidgetClass *class) {
   g_type_ensure(WPL_TYPE_HISTORY_LIST);
+  g_type_ensure(WPL_TYPE_LESSON_PAGE);
   g_type_ensure(WPL_TYPE_PICKERS);
   g_type_ensure(WPL_TYPE_RUN_PAGE);
   g_type_ensure(WPL_TYPE_SWEEP_PAGE);
@@ -308,6 +336,9 @@ static void bind_template(GtkWidgetClass *class) {
   gtk_widget_class_bind_template_child(class, WplWindow, views);
   gtk_widget_class_bind_template_child(class, WplWindow, sweep_page);
   gtk_widget_class_bind_template_child(class, WplWindow, device_page);
+  gtk_widget_class_bind_template_child(class, WplWindow, lesson_page);
+  gtk_widget_class_bind_template_child(class, WplWindow, lesson_list);
+  gtk_widget_class_bind_template_child(class, WplWindow, recording_button);
   gtk_widget_class_bind_template_child(class, WplWindow, no_gpu_notice);
   gtk_widget_class_bind_template_child(class, WplWindow, no_gpu_label);
   gtk_widget_class_bind_template_child(class, WplWindow, trouble_notice);
@@ -339,6 +370,8 @@ static void wpl_window_class_init(WplWindowClass *class) {
   gtk_widget_class_install_action(widget_class, "win.show-result", "u", act_show_result);
   gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "win.cancel", NULL);
   wpl_window_install_run_actions(widget_class);
+  wpl_window_install_device_actions(widget_class);
+  wpl_window_install_talk_actions(widget_class);
   wpl_window_install_file_actions(widget_class);
   wpl_window_install_history_actions(widget_class);
 }
@@ -348,7 +381,10 @@ static void wpl_window_init(WplWindow *self) {
   self->lifetime = g_cancellable_new();
   self->shown = wpl_runs_new();
   self->shown_points = wpl_runs_new();
+  self->remote_clients = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_object_unref);
   gtk_widget_init_template(GTK_WIDGET(self));
+  g_signal_connect_swapped(wpl_lesson_page_get_stage(self->lesson_page), "cue",
+                           G_CALLBACK(wpl_window_cue_lesson), self);
   g_signal_connect_swapped(self->views, "notify::visible-child", G_CALLBACK(on_view_changed), self);
   wpl_bin_measure_at_width(self->pickers_bin, SIDEBAR_WIDTH);
   wpl_window_accept_drops(self);

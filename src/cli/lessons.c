@@ -3,13 +3,13 @@
 
 #include "cli/terminal.h"
 #include "client/batch.h"
-#include "client/client.h"
 #include "client/recordings.h"
 #include "draw/handout.h"
 #include "formats/atomic-file.h"
 #include "formats/csv.h"
 #include "formats/json.h"
 #include "lessons/library.h"
+#include "lessons/rehearsal.h"
 
 #include <string.h>
 
@@ -68,26 +68,6 @@ static const char *device_for(const WplOptions *options, bool has_gpu, const Wpl
   return takes_any && recording ? recording->selector : device;
 }
 
-static GPtrArray *run_step(WplClient *client, const WplLessonStep *step, const char *device,
-                           GError **error) {
-  g_autoptr(GPtrArray) batch = wpl_batch_copy(step->requests, device);
-  g_autoptr(GPtrArray) runs = wpl_runs_new();
-  for (size_t i = 0; i < batch->len; i++) {
-    const WplRequest *request = g_ptr_array_index(batch, i);
-    g_auto(WplProgressBar) bar = {.title = request->sample};
-    const WplProgress progress = wpl_progress_bar_listener(&bar);
-    WplRun *run = wpl_client_run(client, request, &progress, NULL);
-    g_ptr_array_add(runs, run);
-    wpl_batch_share_work(batch, request, run);
-    if (!wpl_run_went_as_meant(run)) {
-      wpl_set_error(error, run->cause, "There is no handout, because of %s: %s", request->sample,
-                    run->message ?: "it gave no result.");
-      return NULL;
-    }
-  }
-  return g_steal_pointer(&runs);
-}
-
 static WplExit make_handout(const WplOptions *options, const WplLesson *lesson, GError **error) {
   if (g_ascii_strcasecmp(strrchr(options->output_path, '.') ?: "", ".pdf") != 0) {
     wpl_set_error(error, WPL_CAUSE_BAD_REQUEST, "A handout is a PDF, as in “-o handout.pdf”.");
@@ -98,19 +78,22 @@ static WplExit make_handout(const WplOptions *options, const WplLesson *lesson, 
   g_autoptr(WplClient) client = wpl_client_new(options->worker_command);
   g_autoptr(WplDeviceList) list =
       options->request.device ? NULL : wpl_client_list_devices(client, NULL, NULL, error);
-  g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+  g_autoptr(GPtrArray) batches = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
   if (!list && !options->request.device)
     return WPL_EXIT_NO_DEVICE;
   for (size_t i = 0; i < lesson->steps->len; i++) {
     const WplLessonStep *step = wpl_lesson_step(lesson, i);
-    GPtrArray *runs =
-        run_step(client, step, device_for(options, list && !list->no_gpu_reason, step), error);
-    if (!runs)
-      return (*error)->code == WPL_CAUSE_NONE    ? WPL_EXIT_WRONG
-             : (*error)->code == WPL_CAUSE_BROKE ? WPL_EXIT_BROKE
-                                                 : WPL_EXIT_NO_DEVICE;
-    g_ptr_array_add(results, runs);
+    g_ptr_array_add(
+        batches,
+        wpl_batch_copy(step->requests, device_for(options, list && !list->no_gpu_reason, step)));
   }
+  g_auto(WplProgressBar) bar = {.title = lesson->name};
+  const WplProgress progress = wpl_progress_bar_listener(&bar);
+  g_autoptr(GPtrArray) results = wpl_lesson_rehearse(client, batches, &progress, NULL, error);
+  if (!results)
+    return (*error)->code == WPL_CAUSE_NONE    ? WPL_EXIT_WRONG
+           : (*error)->code == WPL_CAUSE_BROKE ? WPL_EXIT_BROKE
+                                               : WPL_EXIT_NO_DEVICE;
   return wpl_handout_save(options->output_path, lesson, results, error) ? WPL_EXIT_OK
                                                                         : WPL_EXIT_USAGE;
 }

@@ -138,7 +138,7 @@ const WplRecording *wpl_recording_of(const WplRun *run) {
   return NULL;
 }
 
-static bool has_all(const WplRecording *recording, const GPtrArray *requests) {
+bool wpl_recording_has(const WplRecording *recording, const GPtrArray *requests) {
   g_autoptr(GPtrArray) batch = wpl_batch_copy(requests, NULL);
   for (size_t i = 0; i < batch->len; i++) {
     const WplRun *run = wpl_recorded_run(recording->runs, g_ptr_array_index(batch, i));
@@ -151,7 +151,7 @@ static bool has_all(const WplRecording *recording, const GPtrArray *requests) {
 
 const WplRecording *wpl_recording_with(const GPtrArray *requests) {
   for (size_t i = 0; i < wpl_recordings()->len; i++)
-    if (has_all(g_ptr_array_index(wpl_recordings(), i), requests))
+    if (wpl_recording_has(g_ptr_array_index(wpl_recordings(), i), requests))
       return g_ptr_array_index(wpl_recordings(), i);
   return NULL;
 }
@@ -167,22 +167,40 @@ static WplRun *copy_of(WplRun *run) {
   return wpl_run_ref(copies ? g_ptr_array_index(copies, 0) : run);
 }
 
+static int compare_sizes(gconstpointer a, gconstpointer b) {
+  const int64_t left = (*(WplRequest *const *)a)->size;
+  const int64_t right = (*(WplRequest *const *)b)->size;
+  return (left > right) - (left < right);
+}
+
+GPtrArray *wpl_recording_sizes(const WplRecording *recording, const char *sample,
+                               WplModeSet modes) {
+  GPtrArray *batch = wpl_batch_new();
+  for (size_t i = 0; i < recording->runs->len; i++) {
+    const WplRun *run = g_ptr_array_index(recording->runs, i);
+    WplRequest plain;
+    wpl_request_init(&plain);
+    plain.sample = (char *)sample;
+    plain.device = recording->selector;
+    plain.mode = run->request.mode;
+    plain.size = run->request.size;
+    if (modes & WPL_MODE_BIT(plain.mode) && wpl_recorded_run(recording->runs, &plain) == run)
+      g_ptr_array_add(batch, wpl_request_dup(&plain));
+  }
+  g_ptr_array_sort(batch, compare_sizes);
+  return batch;
+}
+
 static void say_what_there_is(const WplRecording *recording, const WplRequest *request,
                               GError **error) {
   g_autoptr(GString) sizes = g_string_new(NULL);
   g_autofree char *settings = wpl_request_settings(request);
-  for (size_t i = 0; i < recording->runs->len; i++) {
-    WplRun *run = g_ptr_array_index(recording->runs, i);
-    WplRequest plain;
-    wpl_request_init(&plain);
-    plain.sample = request->sample;
-    plain.mode = request->mode;
-    plain.size = run->request.size;
-    if (wpl_recorded_run(recording->runs, &plain) == run)
-      g_string_append_printf(sizes, "%s%s",
-                             sizes->len ? "; " : " With no other options, its sizes are ",
-                             wpl_format_short_count(plain.size).text);
-  }
+  g_autoptr(GPtrArray) batch =
+      wpl_recording_sizes(recording, request->sample, WPL_MODE_BIT(MAX(request->mode, 0)));
+  for (size_t i = 0; i < batch->len; i++)
+    g_string_append_printf(
+        sizes, "%s%s", i ? "; " : " With no other options, its sizes are ",
+        wpl_format_short_count(((WplRequest *)g_ptr_array_index(batch, i))->size).text);
   wpl_set_error(error, WPL_CAUSE_UNSUPPORTED, "That was not recorded: %s.%s%s", settings,
                 sizes->str, sizes->len ? "." : "");
 }

@@ -25,7 +25,8 @@ bool wpl_selects_recording(const char *selector);
 /* The recording that a run was played from, if it is here. */
 const WplRecording *wpl_recording_of(const WplRun *run);
 
-/* The first that has all of `requests`, or NULL. */
+/* Whether it has all of `requests`, and the first recording that does, or NULL. */
+bool wpl_recording_has(const WplRecording *recording, const GPtrArray *requests);
 const WplRecording *wpl_recording_with(const GPtrArray *requests);
 
 /* The run among `runs` that answers a request, or NULL. */
@@ -33,6 +34,9 @@ WplRun *wpl_recorded_run(const GPtrArray *runs, const WplRequest *request);
 
 /* The request that a recorded run answers. The caller frees it. */
 WplRequest *wpl_recorded_request(const WplRun *run);
+
+/* A batch of the sample's runs that have no option but a size and one of `modes`, by size. */
+GPtrArray *wpl_recording_sizes(const WplRecording *recording, const char *sample, WplModeSet modes);
 
 /* A copy of the run for the request's device, or a skipped run that says what there is. */
 WplRun *wpl_recording_play(const WplRequest *request);
