@@ -13,7 +13,7 @@ build_packages=(build-essential meson ninja-build pkg-config libglib2.0-dev liby
   adwaita-icon-theme librsvg2-common
   fonts-cantarell fonts-dejavu-core shared-mime-info)
 # shellcheck disable=SC2034
-test_packages=(xvfb xauth xdotool locales)
+test_packages=(xvfb xauth xdotool locales poppler-utils procps)
 
 say() {
   printf 'warpline: %s\n' "$*" >&2

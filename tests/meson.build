@@ -4,21 +4,26 @@ test_env = environment({
   'G_DEBUG': 'fatal-warnings',
   'G_SLICE': 'always-malloc',
   'LC_ALL': 'C.UTF-8',
+  # The user's own lessons and recordings stay out of it.
+  'XDG_DATA_HOME': meson.current_build_dir() / 'no-data',
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
   # The CUDA driver maps memory where ASan keeps a gap.
   'ASAN_OPTIONS': 'protect_shadow_gap=0:allocator_may_return_null=1',
 })
 
-support_lib = static_library('wpl-test-support', 'processes.c', 'run-checks.c', 'synthetic.c', dependencies: front_dep)
+support_lib = static_library('wpl-test-support', 'processes.c', 'run-checks.c', 'sshd.c',
+                             'synthetic.c', dependencies: front_dep)
 support_dep = declare_dependency(link_with: support_lib, dependencies: [front_dep, engine_dep])
 programs = [warpline, worker]
 
 suites = {}
 foreach name : ['units', 'engine', 'plans', 'run-file', 'exports', 'explain', 'timeline', 'sweeps',
-                'client', 'cli', 'cli-files', 'cli-measure', 'gpu']
+                'code', 'lessons', 'client', 'remote', 'cli', 'cli-files', 'cli-measure',
+                'cli-classroom', 'gpu']
   suites += {name: []}
 endforeach
+suites += {'slides': declare_dependency(link_args: '-Wl,--wrap=pango_cairo_show_layout_line')}
 
 if has_cuda
   # The real CUDA back end over a stand-in for the runtime, in a test and as a whole worker.
@@ -41,9 +46,14 @@ if has_ui
   driver_lib = static_library('wpl-ui-driver', 'ui-driver.c', dependencies: [ui_dep, support_dep])
   driver_dep = declare_dependency(link_with: driver_lib, dependencies: [ui_dep, support_dep])
   executable('screenshot', 'screenshot.c', dependencies: driver_dep)
-  foreach name : ['window', 'window-timeline', 'window-files', 'window-measure']
+  # A bare display has no session to keep awake, so the requests themselves are watched.
+  vigil_args = ['-Wl,--wrap=XResetScreenSaver', '-Wl,--wrap=gtk_application_inhibit',
+                '-Wl,--wrap=gtk_application_uninhibit']
+  foreach name : ['window', 'window-timeline', 'window-files', 'window-measure', 'window-classroom',
+                  'window-lessons']
     test(name, find_program('with-display'),
-         args: executable('test-' + name, 'test-@0@.c'.format(name), dependencies: driver_dep),
+         args: executable('test-' + name, 'test-@0@.c'.format(name), dependencies: driver_dep,
+                          link_args: name == 'window-lessons' ? vigil_args : []),
          env: test_env, protocol: 'tap', depends: programs, timeout: 600, is_parallel: false)
   endforeach
 endif

@@ -71,6 +71,7 @@ Outcome *shell(const char *format, ...) {
   env = g_environ_setenv(env, "DBUS_SESSION_BUS_ADDRESS", "disabled:", TRUE);
   env = g_environ_setenv(env, "XDG_RUNTIME_DIR", folder, TRUE);
   env = g_environ_setenv(env, "XDG_CACHE_HOME", folder, TRUE);
+  env = g_environ_setenv(env, "XDG_DATA_HOME", folder, TRUE);
 
   Outcome *outcome = g_new0(Outcome, 1);
   int status = 0;

@@ -2,18 +2,6 @@
  *   tests/with-display build/tests/screenshot docs/window.png */
 #include "tests/ui-driver.h"
 
-static void save_window(GtkWidget *window, const char *path) {
-  GtkSnapshot *snapshot = gtk_snapshot_new();
-  g_autoptr(GdkPaintable) paintable = gtk_widget_paintable_new(window);
-  gdk_paintable_snapshot(paintable, snapshot, gdk_paintable_get_intrinsic_width(paintable),
-                         gdk_paintable_get_intrinsic_height(paintable));
-
-  g_autoptr(GskRenderNode) node = gtk_snapshot_free_to_node(snapshot);
-  g_autoptr(GdkTexture) texture =
-      gsk_renderer_render_texture(gtk_native_get_renderer(GTK_NATIVE(window)), node, NULL);
-  g_assert_true(gdk_texture_save_to_png(texture, path));
-}
-
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_assert_cmpint(argc, ==, 2);
@@ -38,7 +26,7 @@ int main(int argc, char **argv) {
   gtk_window_set_focus(GTK_WINDOW(window), NULL);
   ui_do("mousemove 700 25");
   ui_idle(500);
-  save_window(window, argv[1]);
+  ui_save_picture(window, argv[1]);
   ui_close();
   return ui_finish(EXIT_SUCCESS);
 }

@@ -4,40 +4,22 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-static void focus_window(const char *title) {
-  ui_do("search --sync --onlyvisible --name '^%s$' windowfocus --sync", title);
-}
-
-/* Answers the file dialog that is opening. */
-static void choose_file(const char *title, const char *name) {
-  g_autofree char *path = scratch_path(name);
-  ui_expect("GtkFileChooserDialog");
-  focus_window(title);
-  ui_do("key %s", g_str_has_prefix(title, "Open") ? "ctrl+l" : "ctrl+a");
-  GtkWidget *entry = ui_expect("GtkFileChooserEntry");
-  gtk_editable_set_text(GTK_EDITABLE(entry), path);
-  ui_idle(500);
-  ui_do("key Return");
-  ui_wait_until(!ui_find("GtkFileChooserDialog"));
-  focus_window("Warpline");
-}
-
 static void test_save_export_and_open(void) {
   ui_forget();
   ui_open(NULL);
   ui_click("Run");
   const int64_t total_ns = ui_timeline()->tracks[0].run->total_ns;
   ui_do("key ctrl+s");
-  choose_file("Save Runs", "mine.warpline");
+  ui_choose_file("Save Runs", "mine.warpline");
   ui_expect("Saved “mine.warpline”");
   ui_click("Export");
   ui_click("SVG…");
-  choose_file("Export", "mine.svg");
+  ui_choose_file("Export", "mine.svg");
   ui_expect("Saved “mine.svg”");
   assert_shell("cat mine.svg", 0, "<title>Add int vectors</title>");
   ui_click("Export");
   ui_click("CSV…");
-  choose_file("Export", "mine.csv");
+  ui_choose_file("Export", "mine.csv");
   ui_expect("Saved “mine.csv”");
   assert_shell("cat mine.csv", 0, ",kernel,add_int,");
   ui_close();
@@ -45,7 +27,7 @@ static void test_save_export_and_open(void) {
   ui_forget();
   ui_open(NULL);
   ui_click("Open");
-  choose_file("Open Runs", "mine.warpline");
+  ui_choose_file("Open Runs or a Lesson", "mine.warpline");
   g_assert_cmpint(ui_timeline()->tracks[0].run->total_ns, ==, total_ns);
   ui_close();
 }
@@ -57,7 +39,7 @@ static void test_saves_what_was_on_show(void) {
   ui_do("key ctrl+s");
   ui_expect("GtkFileChooserDialog");
   ui_show_runs(runs_of(synthetic_trace(99, 1), NULL));
-  choose_file("Save Runs", "first.warpline");
+  ui_choose_file("Save Runs", "first.warpline");
   ui_expect("Saved “first.warpline”");
   assert_shell("warpline summary first.warpline", 0, "10 spans");
   ui_close();

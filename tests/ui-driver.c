@@ -229,3 +229,35 @@ void ui_show_runs(GPtrArray *runs) {
   ui_wait_until(gtk_widget_get_width(GTK_WIDGET(ui_timeline_view())) > 0);
   settle();
 }
+
+void ui_focus(GtkWidget *widget) {
+  ui_do("windowfocus --sync %lu",
+        gdk_x11_surface_get_xid(gtk_native_get_surface(gtk_widget_get_native(widget))));
+}
+
+void ui_choose_file(const char *title, const char *name) {
+  g_autofree char *path = scratch_path(name);
+  GtkWidget *dialog = ui_expect("GtkFileChooserDialog");
+  g_assert_cmpstr(gtk_window_get_title(GTK_WINDOW(dialog)), ==, title);
+  ui_focus(dialog);
+  ui_do("key %s", g_str_has_prefix(title, "Open") ? "ctrl+l" : "ctrl+a");
+  GtkWidget *entry = ui_expect("GtkFileChooserEntry");
+  gtk_editable_set_text(GTK_EDITABLE(entry), path);
+  ui_idle(500);
+  ui_do("key Return");
+  ui_wait_until(!ui_find("GtkFileChooserDialog"));
+  ui_focus(GTK_WIDGET(window));
+}
+
+void ui_save_picture(GtkWidget *root, const char *path) {
+  settle();
+  GtkSnapshot *snapshot = gtk_snapshot_new();
+  g_autoptr(GdkPaintable) paintable = gtk_widget_paintable_new(root);
+  gdk_paintable_snapshot(paintable, snapshot, gdk_paintable_get_intrinsic_width(paintable),
+                         gdk_paintable_get_intrinsic_height(paintable));
+
+  g_autoptr(GskRenderNode) node = gtk_snapshot_free_to_node(snapshot);
+  g_autoptr(GdkTexture) texture =
+      gsk_renderer_render_texture(gtk_native_get_renderer(GTK_NATIVE(root)), node, NULL);
+  g_assert_true(gdk_texture_save_to_png(texture, path));
+}

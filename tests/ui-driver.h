@@ -62,3 +62,12 @@ WplTimeline *ui_timeline(void);
 
 /* Saves runs as a scratch file, opens that in the window, and waits for it. Takes `runs`. */
 void ui_show_runs(GPtrArray *runs);
+
+/* Gives the keyboard to a widget's window, as a window manager would. */
+void ui_focus(GtkWidget *widget);
+
+/* Answers the file dialog that is opening with a scratch file. */
+void ui_choose_file(const char *title, const char *name);
+
+/* Saves a window as a PNG. */
+void ui_save_picture(GtkWidget *root, const char *path);

@@ -8,7 +8,10 @@ struct _WplCodePane {
   AdwBin parent_instance;
   GtkTextView *view;
   GtkTextBuffer *buffer;
-  GtkTextMark *top;
+  GtkAdjustment *scroll;
+  size_t anchor_line; /* kept at `anchor_height` of the pane while the lines are being measured */
+  double anchor_height;
+  guint anchor_idle;
   GtkTextTag *selected_tag;
   GtkTextTag *faulty_tag;
   WplListing *listing;
@@ -36,12 +39,46 @@ static void tag_line(WplCodePane *self, GtkTextTag *tag, size_t line) {
   gtk_text_buffer_apply_tag(self->buffer, tag, &start, &end);
 }
 
-/* `height` is where in the pane the line goes, from 0 at the top; below 0, just into sight. */
-static void scroll_to(WplCodePane *self, size_t line, double height) {
+/* How far down the pane a line is, from 0 at the top to 1 at the bottom, with `room` in pixels. */
+static double place_of(const WplCodePane *self, size_t line, double *room) {
   const GtkTextIter iter = line_start(self, line);
-  gtk_text_buffer_move_mark(self->buffer, self->top, &iter);
-  gtk_text_view_scroll_to_mark(self->view, self->top, height < 0 ? 0.1 : 0, height >= 0, 1,
-                               MAX(height, 0));
+  int y = 0;
+  int height = 0;
+  gtk_text_view_get_line_yrange(self->view, &iter, &y, &height);
+  *room = MAX(gtk_adjustment_get_page_size(self->scroll) - height, 1);
+  return (y - gtk_adjustment_get_value(self->scroll)) / *room;
+}
+
+static gboolean keep_anchor(void *data) {
+  WplCodePane *self = data;
+  double room = 0;
+  const double place = place_of(self, self->anchor_line, &room);
+  self->anchor_idle = 0;
+  gtk_adjustment_set_value(self->scroll, gtk_adjustment_get_value(self->scroll) +
+                                             (place - self->anchor_height) * room);
+  return G_SOURCE_REMOVE;
+}
+
+/* The view measures its lines bit by bit. */
+static void on_extent_changed(WplCodePane *self) {
+  if (!self->anchor_idle && self->anchor_line != WPL_NO_LINE)
+    self->anchor_idle = g_idle_add_full(G_PRIORITY_HIGH_IDLE, keep_anchor, self, NULL);
+}
+
+static void scroll_to(WplCodePane *self, size_t line, double height) {
+  self->anchor_line = line;
+  self->anchor_height = height;
+  on_extent_changed(self);
+}
+
+static void let_go(WplCodePane *self) {
+  self->anchor_line = WPL_NO_LINE;
+  g_clear_handle_id(&self->anchor_idle, g_source_remove);
+}
+
+static gboolean on_scroll(WplCodePane *self) {
+  let_go(self);
+  return GDK_EVENT_PROPAGATE;
 }
 
 void wpl_code_pane_reveal(WplCodePane *self, bool kernel) {
@@ -54,6 +91,7 @@ bool wpl_code_pane_show(WplCodePane *self, WplRun *run) {
   g_autofree char *text = listing ? wpl_listing_text(listing) : g_strdup("");
   g_clear_pointer(&self->listing, wpl_listing_free);
   self->span = WPL_NO_SPAN;
+  let_go(self);
   gtk_text_buffer_set_text(self->buffer, g_strchomp(text), -1);
   if (!listing)
     return false;
@@ -96,8 +134,10 @@ void wpl_code_pane_select(WplCodePane *self, size_t span) {
   self->span = span;
   choose_colors(self);
   tag_line(self, self->selected_tag, line);
-  if (line != WPL_NO_LINE && !self->is_choosing)
-    scroll_to(self, line, -1);
+  double room = 0;
+  const double place = line != WPL_NO_LINE ? place_of(self, line, &room) : 0;
+  if (!self->is_choosing && (place < 0 || place > 1))
+    scroll_to(self, line, 0.5);
 }
 
 /* Coming to a line again takes its next span. */
@@ -105,6 +145,7 @@ static void choose_line(WplCodePane *self, int line) {
   const size_t span = self->listing
                           ? wpl_listing_span_of_line(self->listing, (size_t)line, self->span)
                           : WPL_NO_SPAN;
+  let_go(self);
   if (span == WPL_NO_SPAN)
     return;
   self->is_choosing = true;
@@ -115,8 +156,13 @@ static void choose_line(WplCodePane *self, int line) {
 static void on_cursor_moved(WplCodePane *self, GtkMovementStep step) {
   GtkTextIter iter;
   gtk_text_buffer_get_iter_at_mark(self->buffer, &iter, gtk_text_buffer_get_insert(self->buffer));
+  double room = 0;
+  const int line = gtk_text_iter_get_line(&iter);
+  const double place = place_of(self, (size_t)line, &room);
   if (step == GTK_MOVEMENT_DISPLAY_LINES)
-    choose_line(self, gtk_text_iter_get_line(&iter));
+    choose_line(self, line);
+  if (place < 0 || place > 1)
+    scroll_to(self, (size_t)line, CLAMP(place, 0, 1));
 }
 
 static void on_pressed(WplCodePane *self, int n_presses, double x, double y) {
@@ -140,8 +186,7 @@ static void wpl_code_pane_init(WplCodePane *self) {
       g_object_new(GTK_SOURCE_TYPE_VIEW, "buffer", buffer, "editable", FALSE, "monospace", TRUE,
                    "accepts-tab", FALSE, "left-margin", 4, "right-margin", 12, "bottom-margin", 8,
                    "pixels-above-lines", 1, "pixels-below-lines", 2, NULL);
-  const GtkTextIter start = line_start(self, 0);
-  self->top = gtk_text_buffer_create_mark(self->buffer, NULL, &start, TRUE);
+  self->anchor_line = WPL_NO_LINE;
   self->faulty_tag =
       gtk_text_buffer_create_tag(self->buffer, "faulty", "underline", PANGO_UNDERLINE_ERROR, NULL);
   self->selected_tag = gtk_text_buffer_create_tag(self->buffer, "selected", NULL);
@@ -149,9 +194,18 @@ static void wpl_code_pane_init(WplCodePane *self) {
   choose_colors(self);
   wpl_widget_set_name_for_readers(self->view, "The program of this run");
   gtk_widget_add_css_class(GTK_WIDGET(self->view), "code");
-  adw_bin_set_child(ADW_BIN(self), g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->view,
+  /* A view that scrolls by itself changes its scroll bars in mid-frame, which GTK 4.8 warns of. */
+  GtkWidget *viewport =
+      g_object_new(GTK_TYPE_VIEWPORT, "child", self->view, "scroll-to-focus", FALSE, NULL);
+  adw_bin_set_child(ADW_BIN(self), g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", viewport,
                                                 "margin-top", 4, NULL));
 
+  self->scroll = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(viewport));
+  g_signal_connect_swapped(self->scroll, "changed", G_CALLBACK(on_extent_changed), self);
+  GtkEventController *wheel =
+      gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES);
+  g_signal_connect_swapped(wheel, "scroll", G_CALLBACK(on_scroll), self);
+  gtk_widget_add_controller(GTK_WIDGET(self->view), wheel);
   gtk_event_controller_set_propagation_phase(GTK_EVENT_CONTROLLER(click), GTK_PHASE_CAPTURE);
   gtk_widget_add_controller(GTK_WIDGET(self->view), GTK_EVENT_CONTROLLER(click));
   g_signal_connect_swapped(click, "pressed", G_CALLBACK(on_pressed), self);
@@ -161,6 +215,11 @@ static void wpl_code_pane_init(WplCodePane *self) {
                           G_CALLBACK(choose_colors), self, G_CONNECT_SWAPPED);
 }
 
+static void wpl_code_pane_dispose(GObject *object) {
+  let_go(WPL_CODE_PANE(object));
+  G_OBJECT_CLASS(wpl_code_pane_parent_class)->dispose(object);
+}
+
 static void wpl_code_pane_finalize(GObject *object) {
   g_clear_pointer(&WPL_CODE_PANE(object)->listing, wpl_listing_free);
   G_OBJECT_CLASS(wpl_code_pane_parent_class)->finalize(object);
@@ -168,6 +227,7 @@ static void wpl_code_pane_finalize(GObject *object) {
 
 static void wpl_code_pane_class_init(WplCodePaneClass *class) {
   G_OBJECT_CLASS(class)->finalize = wpl_code_pane_finalize;
+  G_OBJECT_CLASS(class)->dispose = wpl_code_pane_dispose;
   gtk_source_init();
   g_signal_new("span-chosen", WPL_TYPE_CODE_PANE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                G_TYPE_NONE, 1, G_TYPE_ULONG);

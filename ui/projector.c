@@ -47,15 +47,17 @@ static void keep_awake(GtkWindow *window) {
       gtk_application_inhibit(application, window, GTK_APPLICATION_INHIBIT_IDLE, "Presenting"),
       g_timeout_add_seconds(NUDGE_S, nudge, gtk_widget_get_display(GTK_WIDGET(window)))};
   g_object_set_data_full(G_OBJECT(window), "vigil", vigil, end_vigil);
+  nudge(gtk_widget_get_display(GTK_WIDGET(window)));
   g_signal_connect(window, "unmap", G_CALLBACK(on_unmap), NULL);
 }
 
 GtkWindow *wpl_projector_open(GtkWindow *parent, WplStage *stage) {
   GdkMonitor *monitor = gdk_display_get_monitor_at_surface(
       gtk_widget_get_display(GTK_WIDGET(parent)), gtk_native_get_surface(GTK_NATIVE(parent)));
-  GtkWindow *window = g_object_new(
-      GTK_TYPE_WINDOW, "application", gtk_window_get_application(parent), "title",
-      "Warpline Presentation", "decorated", FALSE, "child", stage, "focus-widget", stage, NULL);
+  GtkWindow *window =
+      g_object_new(GTK_TYPE_WINDOW, "application", gtk_window_get_application(parent), "title",
+                   "Warpline Presentation", "name", "projector", "decorated", FALSE, "child", stage,
+                   "focus-widget", stage, NULL);
   GdkRectangle screen;
   if (monitor) {
     /* Where no window manager grants a full screen, the size alone does it. */

@@ -209,6 +209,9 @@ static const WplRecording *choose(const WplRequest *request) {
   const GPtrArray *recordings = wpl_recordings();
   if (strchr(request->device, ':'))
     return find_named(recordings, request->device);
+  for (size_t i = 0; i < recordings->len; i++)
+    if (wpl_recorded_run(((const WplRecording *)g_ptr_array_index(recordings, i))->runs, request))
+      return g_ptr_array_index(recordings, i);
   return recordings->len > 0 ? g_ptr_array_index(recordings, 0) : NULL;
 }
 

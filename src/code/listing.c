@@ -166,8 +166,8 @@ char *wpl_listing_text(const WplListing *listing) {
 }
 
 size_t wpl_listing_line_of_span(const WplListing *listing, size_t span) {
-  const size_t step = span == WPL_NO_SPAN ? WPL_NO_STEP : listing->replay->step_of_span[span];
-  return step == WPL_NO_STEP ? WPL_NO_LINE : listing->line_of_step[step];
+  return span == WPL_NO_SPAN ? WPL_NO_LINE
+                             : listing->line_of_step[listing->replay->step_of_span[span]];
 }
 
 size_t wpl_listing_span_of_line(const WplListing *listing, size_t line, size_t after) {
@@ -175,7 +175,7 @@ size_t wpl_listing_span_of_line(const WplListing *listing, size_t line, size_t a
   const size_t n_spans = replay->run->spans.count;
   const bool is_in_kernel = line >= listing->kernel_lines[0] && line < listing->kernel_lines[1];
   const size_t first = wpl_listing_line_of_span(listing, after) == line ? after + 1 : 0;
-  for (size_t i = 0; i < n_spans && replay->is_timed; i++) {
+  for (size_t i = 0; i < n_spans; i++) {
     const size_t span = (first + i) % n_spans;
     const size_t step = replay->step_of_span[span];
     if (replay->span_of_step[step] == span &&

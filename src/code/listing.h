@@ -29,7 +29,7 @@ static inline const char *wpl_listing_line(const WplListing *listing, size_t lin
   return g_ptr_array_index(listing->lines, line);
 }
 
-/* WPL_NO_LINE if the span has none. */
+/* WPL_NO_LINE for WPL_NO_SPAN. */
 size_t wpl_listing_line_of_span(const WplListing *listing, size_t span);
 
 /* The first of a line's spans after `after`, going round, or WPL_NO_SPAN. The kernel's own lines

@@ -60,13 +60,6 @@ static bool join(WplReplay *self) {
   return true;
 }
 
-static void part(WplReplay *self) {
-  for (size_t i = 0; i < self->run->spans.count; i++)
-    self->step_of_span[i] = WPL_NO_STEP;
-  for (size_t i = 0; i < self->plan->steps->len; i++)
-    self->span_of_step[i] = WPL_NO_SPAN;
-}
-
 WplReplay *wpl_replay_new(WplRun *run, GError **error) {
   const WplSample *sample = wpl_sample_find(run->request.sample, NULL);
   if (!sample) {
@@ -80,11 +73,16 @@ WplReplay *wpl_replay_new(WplRun *run, GError **error) {
   WplReplay *self = g_new(WplReplay, 1);
   *self = (WplReplay){wpl_run_ref(run), sample, plan, g_new(size_t, run->spans.count),
                       g_new(size_t, plan->steps->len)};
-  part(self);
-  self->is_timed = join(self);
-  if (!self->is_timed)
-    part(self);
-  return self;
+  for (size_t i = 0; i < plan->steps->len; i++)
+    self->span_of_step[i] = WPL_NO_SPAN;
+  if (run->spans.count == 0 || join(self))
+    return self;
+  wpl_set_error(
+      error, WPL_CAUSE_BAD_REQUEST,
+      "This run’s steps are not those that this Warpline takes for %s, so its code is not known.",
+      sample->name);
+  wpl_replay_free(self);
+  return NULL;
 }
 
 void wpl_replay_free(WplReplay *replay) {

@@ -9,12 +9,12 @@ typedef struct {
   WplRun *run;
   const WplSample *sample;
   WplPlan *plan;
-  size_t *step_of_span; /* WPL_NO_STEP throughout if the spans are not this plan's */
+  size_t *step_of_span;
   size_t *span_of_step; /* the work itself, or else the host's call; may be WPL_NO_SPAN */
-  bool is_timed;        /* every copy and kernel has its span */
 } WplReplay;
 
-/* Fails, with a sentence, for a run that is not of one of this Warpline's samples. */
+/* Fails, with a sentence, for a run that is not of one of this Warpline's samples, or whose spans
+ * are not that plan's. If it has any, every copy and kernel has one. */
 WplReplay *wpl_replay_new(WplRun *run, GError **error);
 void wpl_replay_free(WplReplay *replay);
 

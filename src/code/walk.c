@@ -34,7 +34,7 @@ size_t wpl_walk_length(const WplWalk *walk, size_t index) {
 
 WplWalk *wpl_walk_new(WplRun *run) {
   g_autoptr(WplListing) listing = wpl_listing_new(run, NULL);
-  if (!listing || !listing->replay->is_timed)
+  if (!listing || run->spans.count == 0)
     return NULL;
   WplWalk *walk = g_new0(WplWalk, 1);
   walk->listing = g_steal_pointer(&listing);

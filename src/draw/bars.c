@@ -222,7 +222,11 @@ static double paint_label(WplPainter *painter, const WplRun *run, const WplRowBo
 
 void wpl_paint_bar_labels(WplPainter *painter, const WplLayout *layout, const WplRowBox *row) {
   const double plot_right = layout->plot.x + layout->plot.width;
-  double taken_to = layout->plot.x;
+  /* The hold has a label of its own. */
+  const bool is_held =
+      row->y >= layout->tracks[row->track].device_y && run_of(layout, row)->hold_ns > 0;
+  double taken_to =
+      MAX(layout->plot.x, is_held ? wpl_layout_x(layout, run_of(layout, row)->hold_ns) : 0);
   for (size_t i = 0; i < row->n_items && row->height >= painter->em; i++) {
     const WplItem *item = wpl_layout_item(layout, row, i);
     const Room room = {taken_to, MAX(item->left, layout->plot.x), MIN(item->right, plot_right),

@@ -8,6 +8,7 @@
 #define MAX_ROW_HEIGHT 2.6
 #define TITLES_WIDTH 5.2
 #define NAMES_WIDTH 4.6
+#define GUTTER_WIDTH 1.2 /* for the arrow of a short vector's copy */
 #define MIN_CELL_WIDTH 1.35
 #define MAX_CELL_WIDTH 5.0
 #define SPARE_WIDTH 6.0
@@ -55,9 +56,10 @@ void wpl_diagram_box(const WplDiagram *self, WplRect rect, WplColor fill, WplCol
 
 void wpl_diagram_name_row(const WplDiagram *self, const char *name, double y) {
   WplPainter *painter = self->painter;
-  const double width = wpl_painter_set_text(painter, WPL_FACE_BODY, name, self->x - self->names_x);
-  wpl_painter_show_text(painter, painter->palette.text, self->x - width - 0.5 * painter->em,
-                        y + self->row_height / 2);
+  const double width =
+      wpl_painter_set_text(painter, WPL_FACE_BODY, name, NAMES_WIDTH * painter->em);
+  wpl_painter_show_text(painter, painter->palette.text,
+                        self->x - width - GUTTER_WIDTH * painter->em, y + self->row_height / 2);
 }
 
 /* Characters lose their quotes, and floats the digits that would not fit. */
@@ -149,19 +151,16 @@ static void paint_arrow(const WplDiagram *self, double x, double from_y, double 
   cairo_fill(cr);
 }
 
-/* The values of a short vector, each part of the way from its row to another. */
-static void paint_flight(const WplDiagram *self, WplPlace place, size_t length, WplRect path,
+/* What a place holds once the step is over, part of the way from one row to another. */
+static void paint_flight(const WplDiagram *self, WplPlace place, double from_y, double to_y,
                          double progress) {
   const size_t first = place.offset_bytes / self->plan->element_bytes;
-  for (size_t i = 0; i < length; i++) {
-    const double eased = 0.5 - 0.5 * cos(G_PI * CLAMP(progress, 0, 1));
-    const WplContent content = wpl_walk_content(
-        self->walk, place.buffer, first + i,
-        path.x < 0 ? self->ns
-                   : wpl_span_end_ns(wpl_replay_span(self->walk->listing->replay, self->step)));
+  const int64_t end_ns = wpl_span_end_ns(wpl_replay_span(self->walk->listing->replay, self->step));
+  const double y = from_y + (to_y - from_y) * (0.5 - 0.5 * cos(G_PI * progress));
+  for (size_t i = first; i < first + wpl_walk_length(self->walk, self->step); i++) {
+    const WplContent content = wpl_walk_content(self->walk, place.buffer, i, end_ns);
     g_autofree char *text = cell_text(self, content, true);
-    paint_content(self, stretch(self, first + i, first + i + 1, path.y + path.height * eased),
-                  content, text);
+    paint_content(self, stretch(self, i, i + 1, y), content, text);
   }
 }
 
@@ -173,10 +172,7 @@ static void paint_arrows_of(const WplDiagram *self, size_t index, double progres
       self, target.offset_bytes / self->plan->element_bytes +
                 (size_t)(length * (progress < 1 && !self->has_values ? progress : 0.5)));
   const WplColor color = self->painter->palette.text;
-  const double margin_x = self->has_values ? self->x - 0.25 * self->painter->em : x;
-  const double at = self->has_values
-                        ? wpl_diagram_x(self, self->plan->n_elements) + 0.7 * self->painter->em
-                        : margin_x;
+  const double at = self->has_values ? self->x - GUTTER_WIDTH / 2 * self->painter->em : x;
   if (step->kind == WPL_STEP_COPY || step->kind == WPL_STEP_STAGE)
     paint_arrow(self, at, self->row_y[step->from.buffer], self->row_y[target.buffer], color);
   if (step->kind != WPL_STEP_LAUNCH || self->has_values)
@@ -191,20 +187,16 @@ static void paint_arrows_of(const WplDiagram *self, size_t index, double progres
 static void paint_flights(const WplDiagram *self, double progress) {
   const WplStep *step = wpl_plan_step(self->plan, self->step);
   const WplPlace target = wpl_walk_target(self->walk, self->step);
-  const size_t length = wpl_walk_length(self->walk, self->step);
   const double threads_y = self->threads_y + self->row_height;
   const double to_y = self->row_y[target.buffer];
   if (step->kind == WPL_STEP_LAUNCH && progress < 0.5) {
-    for (size_t i = 0; i + 1 < step->launch.n_places; i++) {
-      const double from_y = self->row_y[step->launch.places[i].buffer];
-      paint_flight(self, step->launch.places[i], length,
-                   (WplRect){-1, from_y, 0, threads_y - from_y}, 2 * progress);
-    }
+    for (size_t i = 0; i + 1 < step->launch.n_places; i++)
+      paint_flight(self, step->launch.places[i], self->row_y[step->launch.places[i].buffer],
+                   threads_y, 2 * progress);
   } else if (step->kind != WPL_STEP_CLEAR) {
     const bool is_launch = step->kind == WPL_STEP_LAUNCH;
     const double from_y = is_launch ? threads_y : self->row_y[step->from.buffer];
-    paint_flight(self, target, length, (WplRect){0, from_y, 0, to_y - from_y},
-                 is_launch ? 2 * progress - 1 : progress);
+    paint_flight(self, target, from_y, to_y, is_launch ? 2 * progress - 1 : progress);
   }
 }
 
@@ -260,14 +252,12 @@ static void place_columns(WplDiagram *self, WplRect rect) {
   const double em = self->painter->em;
   const double n = (double)self->plan->n_elements;
   self->names_x = rect.x + TITLES_WIDTH * em;
-  self->x = self->names_x + NAMES_WIDTH * em;
+  self->x = self->names_x + (NAMES_WIDTH + GUTTER_WIDTH) * em;
   self->right = rect.x + rect.width - 0.7 * em;
   const double room = self->right - self->x;
   const double n_spare = (double)self->n_spare_threads;
   const bool shows_each_spare = (n + n_spare) * MIN_CELL_WIDTH * em <= room;
-  const double after = n_spare > 0 && !shows_each_spare ? SPARE_WIDTH * em
-                       : n_spare > 0                    ? 0
-                                                        : 1.4 * em;
+  const double after = shows_each_spare || n_spare == 0 ? 0 : SPARE_WIDTH * em;
   const double cell = MIN((room - after) / (n + shows_each_spare * n_spare), MAX_CELL_WIDTH * em);
   self->has_values = cell >= MIN_CELL_WIDTH * em && n <= N_SLICES;
   self->n_spare_cells = self->has_values && shows_each_spare ? self->n_spare_threads : 0;

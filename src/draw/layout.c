@@ -106,7 +106,9 @@ static void fold_row(WplLayout *layout, const Scale *scale, WplRowBox *box) {
 
 /* In rows of the usual height. Many threads share the room of a few, and so do the kernels of a
  * sample's many streams, so that the whole picture stays in sight. */
-static size_t lane_height(const WplRun *run, const WplLane *lane) {
+static size_t lane_height(const WplRun *run, const WplLane *lane, bool is_tight) {
+  if (is_tight)
+    return 1;
   return lane->has_threads || run->request.sample ? MIN(lane->n_rows, lane->has_threads ? 3 : 2)
                                                   : lane->n_rows;
 }
@@ -115,17 +117,18 @@ typedef struct {
   size_t n_rows;
   double headings_height; /* in ems */
   glong longest_title;
+  bool is_tight; /* each lane has the room of one row */
 } Census;
 
-static Census take_census(const WplTimeline *timeline) {
-  Census census = {0};
+static Census take_census(const WplTimeline *timeline, bool is_tight) {
+  Census census = {.is_tight = is_tight};
   for (size_t track = 0; track < timeline->n_tracks; track++) {
     const GPtrArray *lanes = wpl_timeline_lanes(timeline, track);
     census.headings_height += timeline->tracks[track].heading ? HEADING_HEIGHT : 0;
     for (size_t i = 0; i < lanes->len; i++) {
       const WplLane *lane = g_ptr_array_index(lanes, i);
       const WplText title = wpl_lane_title(timeline->tracks[track].run, lane);
-      census.n_rows += lane_height(timeline->tracks[track].run, lane);
+      census.n_rows += lane_height(timeline->tracks[track].run, lane, is_tight);
       census.longest_title = MAX(census.longest_title, g_utf8_strlen(title.text, -1));
     }
   }
@@ -138,16 +141,17 @@ static double height_with(Census census, double row_height, double em) {
 }
 
 double wpl_layout_least_height(const WplTimeline *timeline, double em) {
-  return height_with(take_census(timeline), MIN_ROW_HEIGHT, em);
+  return height_with(take_census(timeline, false), MIN_ROW_HEIGHT, em);
 }
 
 double wpl_layout_natural_height(const WplTimeline *timeline, double em) {
-  const Census census = take_census(timeline);
+  const Census census = take_census(timeline, false);
   return height_with(census, census.n_rows > 32 ? MIN_ROW_HEIGHT : EASY_ROW_HEIGHT, em);
 }
 
 /* Gives the y below the track. */
-static double place_track(WplLayout *layout, size_t track, double y, double row_height) {
+static double place_track(WplLayout *layout, size_t track, double y, double row_height,
+                          bool is_tight) {
   const GPtrArray *lanes = wpl_timeline_lanes(layout->timeline, track);
   const Scale scale = scale_of(layout->view.start_ns, layout->view.length_ns, &layout->plot);
 
@@ -159,7 +163,7 @@ static double place_track(WplLayout *layout, size_t track, double y, double row_
   for (size_t i = 0; i < lanes->len; i++) {
     const WplLane *lane = g_ptr_array_index(lanes, i);
     const double height = row_height *
-                          (double)lane_height(layout->timeline->tracks[track].run, lane) /
+                          (double)lane_height(layout->timeline->tracks[track].run, lane, is_tight) /
                           (double)lane->n_rows;
     const double gap = round(
         height *
@@ -200,8 +204,12 @@ static void place_overview(WplLayout *layout) {
 }
 
 WplLayout *wpl_layout_new(const WplTimeline *timeline, WplFrame frame) {
-  const Census census = take_census(timeline);
   const double em = frame.em;
+  Census census = take_census(timeline, false);
+  /* A slide cannot be scrolled. */
+  if (frame.is_compact &&
+      height_with(census, MIN_COMPACT_ROW_HEIGHT, em) - FOOTER_HEIGHT * em > frame.height)
+    census = take_census(timeline, true);
   const double left =
       round(em * (2 * MARGIN + (frame.is_compact ? 0.52 : 0.5) * (double)census.longest_title));
   const WplRect plot = {
@@ -227,7 +235,7 @@ WplLayout *wpl_layout_new(const WplTimeline *timeline, WplFrame frame) {
 
   double y = plot.y - CLAMP(frame.scroll_y, 0, MAX(0, layout->content_height - plot.height));
   for (size_t track = 0; track < timeline->n_tracks; track++)
-    y = place_track(layout, track, y, row_height);
+    y = place_track(layout, track, y, row_height, census.is_tight);
   if (wpl_view_is_zoomed(&layout->view))
     place_overview(layout);
   return layout;

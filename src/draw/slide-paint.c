@@ -176,7 +176,8 @@ static void paint_verdict(WplPainter *painter, const WplSlide *slide, WplRect *r
   wpl_painter_show_text(painter, color, title_x, y);
   if (is_judged)
     paint_mark(painter, status == WPL_STATUS_PASS, rect->x, y);
-  if (wpl_run_has_strip(slide->judged) && !slide->walk)
+  if (wpl_run_has_strip(slide->judged) &&
+      (slide->listing || (slide->timeline && slide->timeline->n_tracks < WPL_MAX_RUNS_IN_A_STEP)))
     wpl_paint_strip(painter, slide->judged, take_bottom(rect, WPL_STRIP_HEIGHT * em));
 }
 

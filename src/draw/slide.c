@@ -17,7 +17,7 @@ static char *describe_requests(const GPtrArray *requests) {
       g_strdup_printf(" · %s elements", wpl_format_short_count(last_of(runs)->request.size).text);
   const bool shares_size =
       ((WplRun *)g_ptr_array_index(runs, 0))->request.size == last_of(runs)->request.size;
-  return g_strconcat("Next: ", title, shares_size ? size : NULL, NULL);
+  return g_strconcat("To be run: ", title, shares_size ? size : NULL, NULL);
 }
 
 static void ask(WplSlide *slide, const WplTalk *talk) {
