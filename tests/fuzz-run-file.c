@@ -1,4 +1,6 @@
-/* Whatever the reader accepts must also be safe to explain, lay out, export and save again. */
+/* Whatever the reader accepts must also be safe to explain, lay out, export and save again. The
+ * same bytes are tried as a lesson. */
+#include "code/walk.h"
 #include "draw/chart.h"
 #include "explain/wording.h"
 #include "explain/yardsticks.h"
@@ -6,6 +8,7 @@
 #include "formats/csv.h"
 #include "formats/run-file.h"
 #include "formats/run-writer.h"
+#include "lessons/parser.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -25,6 +28,25 @@ static void explain(WplRun *run) {
   g_free(wpl_run_verdict(run));
   for (size_t i = 0; i < MIN(run->spans.count, 16); i++)
     g_array_unref(wpl_span_facts(run, i));
+}
+
+static void walk_through(WplRun *run) {
+  g_autoptr(WplWalk) walk = wpl_walk_new(run);
+  for (size_t i = 0; walk && i <= MIN(walk->stops->len, 8); i++) {
+    const size_t output = wpl_plan_output(walk->listing->replay->plan);
+    g_free(wpl_walk_describe(walk, (double)i));
+    wpl_walk_value(walk,
+                   wpl_walk_content(walk, output, 0, wpl_walk_time_ns(walk, (double)i - 0.5)));
+  }
+}
+
+static void read_as_lesson(const uint8_t *data, size_t size) {
+  g_autoptr(GError) error = NULL;
+  g_autofree char *text = g_utf8_make_valid((const char *)data, (gssize)size);
+  if (!wpl_text_looks_like_lesson(text))
+    return;
+  g_autoptr(WplLesson) lesson = wpl_lesson_parse(text, &error);
+  g_assert_true(lesson ? !error : g_str_has_prefix(error->message, "line "));
 }
 
 static void lay_out(const GPtrArray *runs) {
@@ -56,13 +78,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   g_autoptr(GError) error = NULL;
   g_autoptr(GPtrArray) runs = read_bytes(data, size, &error);
   g_assert_true((runs == NULL) == (error != NULL));
-  if (!runs)
+  if (!runs) {
+    read_as_lesson(data, size);
     return 0;
+  }
 
   g_autoptr(WplSink) exported = wpl_sink_new(NULL);
   g_autoptr(WplSink) saved = wpl_sink_new(NULL);
-  for (size_t i = 0; i < runs->len; i++)
+  for (size_t i = 0; i < runs->len; i++) {
     explain(g_ptr_array_index(runs, i));
+    walk_through(g_ptr_array_index(runs, i));
+  }
   lay_out(runs);
   chart(runs);
   wpl_csv_write_runs(exported, runs);

@@ -44,6 +44,20 @@ static void test_past_32_bits(void) {
     for_every_request((const int64_t[]){HUGE_SIZE}, 1, check_on_gpu, client);
 }
 
+/* Each is followed by its corrected run, which must work even after the context has died. */
+static void test_mistakes(void) {
+  g_autoptr(WplClient) client = client_with_gpu();
+  for (const WplSample *const *sample = wpl_mistakes; client && *sample; sample++) {
+    g_autoptr(WplRequest) request =
+        request_for((*sample)->name, WPL_MODE_UNKNOWN, WPL_UNKNOWN, WPL_VARIANT_UNKNOWN);
+    g_autoptr(WplRun) run = wpl_client_run(client, request, NULL, NULL);
+    g_autoptr(WplRequest) corrected = wpl_mistake_corrected(&run->request);
+    g_assert_true(wpl_mistake_was_caught(run));
+    corrected->repeat = 1;
+    check_on_gpu(corrected, client);
+  }
+}
+
 static void check_by_each_timer(const WplRequest *request, void *client) {
   for (WplTimer timer = 0; timer <= WPL_TIMER_BOTH; timer++) {
     g_autoptr(WplRequest) timed = wpl_request_dup(request);
@@ -117,6 +131,7 @@ static void test_sanitizer(void) {
 
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
+  g_test_add_func("/gpu/mistakes", test_mistakes);
   g_test_add_func("/gpu/run-all", test_run_all);
   g_test_add_func("/gpu/awkward-sizes", test_awkward_sizes);
   g_test_add_func("/gpu/every-way", test_every_way);

@@ -42,8 +42,7 @@ static void click_line(const char *code) {
   gtk_text_view_get_iter_location(code_view(), &iter, &place);
   gtk_text_view_buffer_to_window_coords(code_view(), GTK_TEXT_WINDOW_WIDGET, place.x, place.y,
                                         &place.x, &place.y);
-  ui_point(code_view(), place.x + 4, place.y + place.height / 2.0);
-  ui_do("click 1");
+  ui_click_at(code_view(), place.x + 4, place.y + place.height / 2.0);
 }
 
 static WplSpanKind selected_kind(void) {

@@ -164,12 +164,21 @@ void ui_point(void *widget, double x, double y) {
   go_to(widget, x, y, "");
 }
 
+/* With no compositor, a tooltip's shadow is solid and would take the click. */
+static void lose_tooltip(void) {
+  ui_do("mousemove 250 25");
+  ui_wait_until(!ui_find("GtkTooltipWindow"));
+}
+
+void ui_click_at(void *widget, double x, double y) {
+  lose_tooltip();
+  go_to(widget, x, y, "click 1");
+}
+
 void ui_click_widget(GtkWidget *widget) {
   g_autoptr(GtkWidget) held = g_object_ref(widget);
   ui_wait_until(gtk_widget_get_width(held) > 0);
-  /* With no compositor, a tooltip's shadow is solid and would take the click. */
-  ui_do("mousemove 500 25");
-  ui_wait_until(!ui_find("GtkTooltipWindow"));
+  lose_tooltip();
   go_to(held, gtk_widget_get_width(held) / 2.0, gtk_widget_get_height(held) / 2.0, "click 1");
 }
 

@@ -46,6 +46,7 @@ void ui_do(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* Moves the pointer to a place within a widget. */
 void ui_point(void *widget, double x, double y);
+void ui_click_at(void *widget, double x, double y);
 void ui_click_widget(GtkWidget *widget);
 void ui_click(const char *text);
 
