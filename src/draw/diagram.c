@@ -170,18 +170,19 @@ static void paint_arrows_of(const WplDiagram *self, size_t index, double progres
   const double length = (double)wpl_walk_length(self->walk, index);
   const double x = wpl_diagram_x(
       self, target.offset_bytes / self->plan->element_bytes +
-                (size_t)(length * (progress < 1 && !self->has_values ? progress : 0.5)));
+                (size_t)(length * (progress < 1 && !self->has_values ? progress : 0.25)));
   const WplColor color = self->painter->palette.text;
   const double at = self->has_values ? self->x - GUTTER_WIDTH / 2 * self->painter->em : x;
   if (step->kind == WPL_STEP_COPY || step->kind == WPL_STEP_STAGE)
     paint_arrow(self, at, self->row_y[step->from.buffer], self->row_y[target.buffer], color);
   if (step->kind != WPL_STEP_LAUNCH || self->has_values)
     return;
-  paint_arrow(self, x - 0.6 * self->painter->em, self->row_y[step->launch.places[0].buffer],
-              self->threads_y, color);
-  paint_arrow(self, x + 0.6 * self->painter->em,
-              self->threads_y + (self->row_y[target.buffer] > self->threads_y) * self->row_height,
-              self->row_y[target.buffer], color);
+  /* A kernel has arrows only for what it sends over the link. */
+  const size_t input = step->launch.places[0].buffer;
+  if (!is_on_device(self->plan, input))
+    paint_arrow(self, x - 0.6 * self->painter->em, self->row_y[input], self->threads_y, color);
+  if (!is_on_device(self->plan, target.buffer))
+    paint_arrow(self, x + 0.6 * self->painter->em, self->threads_y, self->row_y[target.buffer], color);
 }
 
 static void paint_flights(const WplDiagram *self, double progress) {
