@@ -34,6 +34,8 @@ includes = include_directories('.', 'src')
 base_deps = [dependency('glib-2.0', version: '>= 2.72'), cc.find_library('m', required: false)]
 gio_deps = [dependency('gio-2.0'), dependency('gio-unix-2.0')]
 yajl_dep = dependency('yajl', version: '>= 2.1')
+sqlite_dep = dependency('sqlite3', version: '>= 3.31')
+dl_dep = cc.find_library('dl')
 draw_deps = [
   dependency('cairo-pdf'),
   dependency('cairo-png'),
@@ -50,6 +52,8 @@ ui_deps = [gtk_dep, adw_dep, source_view_dep, x11_deps]
 config = configuration_data()
 config.set_quoted('WPL_VERSION', meson.project_version())
 config.set_quoted('WPL_APP_ID', app_id)
+private_libraries = get_option('libdir') / meson.project_name()
+config.set_quoted('WPL_PRIVATE_LIBRARIES_FROM_BIN', '..' / private_libraries)
 config.set10('WPL_HAS_UI', has_ui)
 config.set10('WPL_HAS_X11', x11_deps[0].found() and x11_deps[1].found())
 

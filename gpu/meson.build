@@ -2,6 +2,7 @@
 # flags to nvcc, so nvcc is run by hand and everything else is C.
 
 has_cuda = false
+has_cupti = false
 cuda_summary = 'no, so only the CPU device'
 gpu_sources = files('gpus-disabled.c')
 gpu_deps = []
@@ -46,7 +47,7 @@ if cuda_root != ''
     cuda_include_args += ['-isystem', cuda_root / 'extras/CUPTI/include']
   endif
   has_cupti = cc.has_header('cupti.h', args: cuda_include_args)
-  config.set10('WPL_HAS_CUPTI', has_cupti)
+  
   config.set_quoted('WPL_TOOLKIT_LIBRARY_PATH', ':'.join(cupti_dirs))
   cuda_headers_dep = declare_dependency(compile_args: cuda_include_args)
   cudart_deps = [
@@ -106,3 +107,8 @@ if cuda_root != ''
   gpu_sources = [cuda_backend_sources, files('libraries.c'), device_code]
   gpu_deps = cudart_deps
 endif
+
+config.set10('WPL_HAS_CUPTI', has_cupti)
+cupti_finder_sources = files('recorder/library.c')
+recorder_sources = [cupti_finder_sources,
+                    files('recorder/log.c', 'recorder/recorder.c', 'recorder/records.c')]

@@ -35,6 +35,8 @@ core_lib = static_library('wpl-core',
   'explain/curves.c',
   'explain/device-facts.c',
   'explain/facts.c',
+  'explain/kernels.c',
+  'explain/trace-findings.c',
   'explain/yardsticks.c',
   'explain/findings.c',
   'explain/sweep-wording.c',
@@ -62,7 +64,16 @@ formats_lib = static_library('wpl-formats',
   'formats/sweep-list.c',
   'formats/tap.c',
   'formats/text-source.c',
-  dependencies: [core_dep, gio_deps, yajl_dep],
+  'traces/any-file.c',
+  'traces/chrome-event.c',
+  'traces/chrome.c',
+  'traces/cuda-tables.c',
+  'traces/database.c',
+  'traces/logs.c',
+  'traces/nsight.c',
+  'traces/nvprof.c',
+  'traces/trace.c',
+  dependencies: [core_dep, gio_deps, yajl_dep, sqlite_dep, dl_dep],
 )
 formats_dep = declare_dependency(link_with: formats_lib, dependencies: [core_dep, gio_deps])
 
@@ -94,6 +105,21 @@ worker = executable('warpline-worker', worker_sources, gpu_sources,
   install: true,
 )
 
+# This is loaded into other people's programs, where a sanitizer's runtime would be missing. It
+# has a thread, so it must never be unloaded.
+recorder = []
+if has_cupti
+  guest_args = {
+    'include_directories': includes,
+    'dependencies': [cuda_headers_dep, dl_dep, dependency('threads')],
+    'gnu_symbol_visibility': 'hidden',
+    'c_args': '-fno-sanitize=all',
+    'link_args': ['-fno-sanitize=all', '-Wl,-z,nodelete'],
+  }
+  recorder = shared_module('warpline-recorder', recorder_sources, kwargs: guest_args,
+                           install: true, install_dir: private_libraries)
+endif
+
 front_lib = static_library('wpl-front',
   'client/batch.c',
   'client/chatter.c',
@@ -102,6 +128,7 @@ front_lib = static_library('wpl-front',
   'client/job.c',
   'client/recordings.c',
   'client/remote.c',
+  'client/tracing.c',
   'code/listing-memory.c',
   'code/listing-steps.c',
   'code/listing.c',
@@ -160,12 +187,14 @@ warpline = executable('warpline',
   'cli/lessons.c',
   'cli/make-recording.c',
   'cli/options.c',
+  'cli/record.c',
   'cli/report.c',
   'cli/run.c',
   'cli/samples.c',
   'cli/session.c',
   'cli/summary.c',
   'cli/sweep.c',
+  'cli/tallies.c',
   'cli/terminal.c',
   'main.c',
   dependencies: [front_dep, ui_dep],

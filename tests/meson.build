@@ -15,7 +15,7 @@ test_env = environment({
 support_lib = static_library('wpl-test-support', 'processes.c', 'run-checks.c', 'sshd.c',
                              'synthetic.c', dependencies: front_dep)
 support_dep = declare_dependency(link_with: support_lib, dependencies: [front_dep, engine_dep])
-programs = [warpline, worker]
+programs = [warpline, worker, recorder]
 
 suites = {}
 foreach name : ['units', 'engine', 'plans', 'run-file', 'exports', 'explain', 'timeline', 'sweeps',
@@ -23,6 +23,7 @@ foreach name : ['units', 'engine', 'plans', 'run-file', 'exports', 'explain', 't
                 'cli-classroom', 'gpu']
   suites += {name: []}
 endforeach
+suites += {'record': cc.find_library('util')}
 suites += {'slides': declare_dependency(link_args: '-Wl,--wrap=pango_cairo_show_layout_line')}
 
 if has_cuda
@@ -36,15 +37,32 @@ if has_cuda
   suites += {'cuda': scripted_dep}
 endif
 
+if has_cupti
+  scripted_cupti = shared_library('cupti', 'scripted-cupti.c', soversion: '13',
+                                  include_directories: includes,
+                                  dependencies: [cuda_headers_dep, dependency('threads')])
+  programs += executable('scripted-traced', 'scripted-traced.c', link_with: scripted_cupti,
+                         include_directories: includes, dependencies: [cuda_headers_dep, dl_dep])
+endif
+has_traced = has_cupti and cc.has_header('nvtx3/nvToolsExt.h', args: cuda_include_args)
+if has_traced
+  programs += custom_target('traced', input: 'traced.cu', output: 'traced', depfile: 'traced.d',
+                            command: [nvcc_command, '-arch=' + ptx, '-ldl'],
+                            build_by_default: true)
+endif
+
 foreach name, deps : suites
   test(name, executable('test-' + name, 'test-@0@.c'.format(name), dependencies: [deps, support_dep]),
        env: test_env, protocol: 'tap', depends: programs, timeout: name == 'gpu' ? 1800 : 300,
-       is_parallel: name != 'gpu')
+       is_parallel: name not in ['gpu', 'record'])
 endforeach
 
 if has_ui
-  driver_lib = static_library('wpl-ui-driver', 'ui-driver.c', dependencies: [ui_dep, support_dep])
-  driver_dep = declare_dependency(link_with: driver_lib, dependencies: [ui_dep, support_dep])
+  driver_lib = static_library('wpl-ui-driver', 'ui-driver.c', 'ui-leaks.c',
+                              dependencies: [ui_dep, support_dep])
+  driver_dep = declare_dependency(link_with: driver_lib, dependencies: [ui_dep, support_dep],
+                                  link_args: ['-Wl,--wrap=gtk_file_chooser_native_new',
+                                              '-Wl,--undefined=__wrap_gtk_file_chooser_native_new'])
   executable('screenshot', 'screenshot.c', dependencies: driver_dep)
   # A bare display has no session to keep awake, so the requests themselves are watched.
   vigil_args = ['-Wl,--wrap=XResetScreenSaver', '-Wl,--wrap=gtk_application_inhibit',

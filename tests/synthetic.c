@@ -110,8 +110,12 @@ static void add_random_span(GRand *rand, WplRun *run, int time_power, int stream
         or_unknown(rand, 62),
         or_unknown(rand, time_power),
         or_unknown(rand, time_power),
+        or_unknown(rand, 8),
+        or_unknown(rand, 18),
+        g_rand_int_range(rand, WPL_UNKNOWN, WPL_HOST_MEMORY_MANAGED + 1),
         {(uint32_t)up_to(rand, 32), 2, 3},
         {(uint32_t)up_to(rand, 10), 1, 1},
+        span->kind == WPL_SPAN_HOST && g_rand_boolean(rand),
         span->kind == WPL_SPAN_OTHER ? wpl_spans_intern_name(&run->spans, "memset") : 0};
     span->detail = wpl_spans_intern_detail(&run->spans, &detail);
   }
@@ -124,6 +128,8 @@ WplRun *synthetic_random_run(GRand *rand, size_t max_spans) {
   run->origin = (WplOrigin)g_rand_int_range(rand, 0, 3);
   run->status = (WplStatus)g_rand_int_range(rand, 0, WPL_N_STATUSES);
   run->message = g_rand_boolean(rand) ? g_strdup(odd_name(rand)) : NULL;
+  run->program = g_rand_int_range(rand, 0, 3) == 0 ? g_strdup(odd_name(rand)) : NULL;
+  run->dropped_records = or_unknown(rand, 40);
   run->request.size = or_unknown(rand, 62);
   run->request.timeout_s = g_rand_double(rand);
   for (WplKnob knob = 0; knob < WPL_N_KNOBS; knob++)

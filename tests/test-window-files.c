@@ -110,13 +110,6 @@ static void test_copy(void) {
   ui_close();
 }
 
-/* GTK's file dialog leaks, on several threads and from places that have no symbols to suppress. */
-const char *__lsan_default_options(void);
-
-const char *__lsan_default_options(void) {
-  return "detect_leaks=0";
-}
-
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   ui_init();

@@ -47,6 +47,7 @@ static void on_startup(GtkApplication *application) {
       {"win.present", {"F5"}},
       {"win.open", {"<Control>o"}},
       {"win.save", {"<Control>s"}},
+      {"win.record", {"<Control><Shift>p"}},
       {"window.close", {"<Control>w"}},
       {"app.quit", {"<Control>q"}},
   };

@@ -48,11 +48,17 @@ GtkWidget *wpl_findings_pane_new(const GPtrArray *runs, size_t focus) {
   g_autofree char *name = runs->len > 1 ? wpl_run_distinction(run, runs) : NULL;
   size_t n_shown = add_comparison(pane, runs);
 
-  for (guint i = 0; i < findings->len && n_shown < WPL_MAX_FINDINGS; i++, n_shown++) {
+  for (guint i = 0; i < findings->len && (n_shown < WPL_MAX_FINDINGS || run->program);
+       i++, n_shown++) {
     const WplFinding *finding = g_ptr_array_index(findings, i);
     g_autofree char *headline =
         name ? g_strdup_printf("%s: %s", name, finding->headline) : g_strdup(finding->headline);
     GtkBox *row = add_finding(pane, headline, finding->detail);
+    if (finding->span != WPL_NO_SPAN)
+      gtk_box_append(row,
+                     g_object_new(GTK_TYPE_BUTTON, "label", "Show", "valign", GTK_ALIGN_CENTER,
+                                  "action-target", g_variant_new_uint32((guint32)finding->span),
+                                  "action-name", "run.show-span", NULL));
     if (finding->experiment && !is_on_show(finding->experiment, runs) &&
         can_be_made(finding->experiment, run))
       gtk_box_append(row,

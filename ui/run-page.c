@@ -7,11 +7,13 @@
 #include "ui/data-pane.h"
 #include "ui/details-pane.h"
 #include "ui/findings-pane.h"
+#include "ui/kernels-pane.h"
 #include "ui/steps-pane.h"
 #include "ui/verdict.h"
 #include "ui/widgets.h"
 
 #define BUTTON_ZOOM 2.0
+#define LEAST_MARGIN_NS 100000
 #define NARROW_WINDOW_WIDTH 1250
 
 /* What the divider's position must allow for: the bar over the timeline, and the space under the
@@ -59,6 +61,10 @@ static void fill_tab(WplRunPage *self) {
 
   if (tab == self->findings_tab) {
     adw_bin_set_child(tab, wpl_findings_pane_new(timeline->runs, self->focus));
+  } else if (tab == self->compared_tab && wpl_run_page_get_focus(self)->program) {
+    WplRun *first =
+        self->focus > 0 && timeline->tracks[0].run->program ? timeline->tracks[0].run : NULL;
+    adw_bin_set_child(tab, wpl_kernels_pane_new(wpl_run_page_get_focus(self), first));
   } else if (tab == self->compared_tab) {
     adw_bin_set_child(tab, wpl_compared_pane_new(timeline->tracks[self->focus].run));
   } else if (tab == self->data_tab) {
@@ -76,6 +82,8 @@ static void set_focus_run(WplRunPage *self, size_t focus) {
   adw_bin_set_child(self->findings_tab, NULL);
   adw_bin_set_child(self->compared_tab, NULL);
   adw_bin_set_child(self->data_tab, NULL);
+  gtk_stack_page_set_title(gtk_stack_get_page(self->tabs, GTK_WIDGET(self->compared_tab)),
+                           wpl_run_page_get_focus(self)->program ? "Kernels" : "Compared");
   wpl_run_page_show_code(self);
   fill_tab(self);
 }
@@ -199,6 +207,17 @@ static void act_search(GtkWidget *widget, const char *action, GVariant *paramete
   gtk_widget_grab_focus(GTK_WIDGET(self->search));
 }
 
+/* With its surroundings, which show why it matters. */
+static void act_show_span(GtkWidget *widget, const char *action, GVariant *parameter) {
+  WplRunPage *self = WPL_RUN_PAGE(widget);
+  const WplPick pick = {self->focus, g_variant_get_uint32(parameter)};
+  const WplSpan *span = wpl_timeline_span(timeline_of(self), pick);
+  const int64_t margin_ns = MAX(span->duration_ns, LEAST_MARGIN_NS);
+  wpl_view_frame(&timeline_of(self)->view, MAX(span->start_ns - margin_ns, 0),
+                 wpl_span_end_ns(span) + margin_ns);
+  wpl_timeline_view_select(self->view, pick);
+}
+
 static void act_experiment(GtkWidget *widget, const char *action, GVariant *parameter) {
   WplRunPage *self = WPL_RUN_PAGE(widget);
   g_autoptr(WplRun) run = wpl_run_ref(timeline_of(self)->tracks[self->focus].run);
@@ -267,6 +286,7 @@ static void wpl_run_page_class_init(WplRunPageClass *class) {
   gtk_widget_class_install_action(widget_class, "run.zoom-out", NULL, act_on_view);
   gtk_widget_class_install_action(widget_class, "run.fit", NULL, act_on_view);
   gtk_widget_class_install_action(widget_class, "run.search", NULL, act_search);
+  gtk_widget_class_install_action(widget_class, "run.show-span", "u", act_show_span);
   gtk_widget_class_install_action(widget_class, "run.experiment", "u", act_experiment);
 
   gtk_widget_class_set_template_from_resource(widget_class, WPL_RESOURCE("run-page.ui"));

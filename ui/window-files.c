@@ -244,9 +244,10 @@ static void act_open(GtkWidget *widget, const char *action, GVariant *parameter)
   WplWindow *self = WPL_WINDOW(widget);
   GtkFileChooser *chooser =
       chooser_new(self, "Open Runs or a Lesson", GTK_FILE_CHOOSER_ACTION_OPEN);
-  add_filter(chooser, "Runs and Lessons",
+  add_filter(chooser, "Runs, Traces and Lessons",
              (const char *const[]){"*" WPL_FILE_SUFFIX, "*" WPL_FILE_SUFFIX ".gz", "*.json",
-                                   "*" WPL_LESSON_SUFFIX, "*.txt", NULL});
+                                   "*.json.gz", "*.sqlite", "*.sqlite.gz", "*.nvprof", "*.nvvp",
+                                   "*.nsys-rep", "*" WPL_LESSON_SUFFIX, "*.txt", NULL});
   add_filter(chooser, "All Files", (const char *const[]){"*", NULL});
   gtk_native_dialog_show(self->chooser);
 }

@@ -148,6 +148,9 @@ GPtrArray *wpl_window_batch_for_step(WplWindow *self, const GPtrArray *requests)
 void wpl_window_install_file_actions(GtkWidgetClass *class);
 void wpl_window_accept_drops(WplWindow *self);
 
+/* window-record.c */
+void wpl_window_install_record_action(GtkWidgetClass *class);
+
 /* window-history.c */
 void wpl_window_install_history_actions(GtkWidgetClass *class);
 void wpl_window_load_history(WplWindow *self);

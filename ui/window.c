@@ -373,6 +373,7 @@ static void wpl_window_class_init(WplWindowClass *class) {
   wpl_window_install_device_actions(widget_class);
   wpl_window_install_talk_actions(widget_class);
   wpl_window_install_file_actions(widget_class);
+  wpl_window_install_record_action(widget_class);
   wpl_window_install_history_actions(widget_class);
 }
 

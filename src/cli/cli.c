@@ -3,6 +3,7 @@
 #include "cli/bandwidth.h"
 #include "cli/interrupt.h"
 #include "cli/options.h"
+#include "cli/record.h"
 #include "cli/terminal.h"
 #include "client/connection.h"
 #include "config.h"
@@ -42,7 +43,7 @@ static const Command commands[] = {
      wpl_command_lessons},
     {"make-recording", "[LESSON]", "record this GPU, to teach with where there is none", 0, 1,
      WPL_FOR_OUTPUT | WPL_FOR_DEVICE | WPL_FOR_WORKER, false, wpl_command_make_recording},
-    {"summary", "FILE", "print a saved file's totals and findings", 1, 1,
+    {"summary", "FILE", "print the totals and findings of saved runs or a trace", 1, 1,
      WPL_FOR_FORMAT | WPL_FOR_FILES | WPL_FOR_CURVES, false, wpl_command_summary},
     {"compare", "A B", "compare the runs of file B with those of file A", 2, 2,
      WPL_FOR_FORMAT | WPL_FOR_COMPARE | FOR_EXPORTING, true, wpl_command_compare},
@@ -74,6 +75,8 @@ static void write_help(WplSink *out, const Command *command) {
                   "warpline [FILE...]", "open the window");
   for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
     wpl_sink_printf(out, "  %-31s %s\n", usage_of(&commands[i]).text, commands[i].summary);
+  wpl_sink_printf(out, "  %s\n  %-31s %s\n", WPL_RECORD_USAGE, "",
+                  "trace any CUDA program; it has its own --help");
   wpl_sink_printf(out, "  %-31s %s\n", "warpline bandwidth [FLAGS]",
                   "stand in for NVIDIA's bandwidthTest; it has its own --help");
   wpl_sink_puts(out, "\nOptions:\n");
@@ -115,6 +118,8 @@ static bool check_files(char **paths, GError **error) {
     g_autofree char *shown = wpl_printable(*paths);
     if (g_file_test(*paths, G_FILE_TEST_EXISTS))
       continue;
+    if (g_str_equal(*paths, "record"))
+      return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "“record” must come first: " WPL_RECORD_USAGE);
     if (wpl_sample_find(*paths, NULL))
       return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "To run that sample, say “warpline run %s”.",
                       shown);
@@ -157,11 +162,15 @@ int wpl_cli_main(int argc, char **argv, WplWindowFunc show_window) {
   g_autoptr(GError) write_error = NULL;
   g_autoptr(WplSink) out = wpl_sink_new_for_fd(STDOUT_FILENO);
   g_auto(WplArguments) arguments = {0};
-  WplExit status = WPL_EXIT_USAGE;
+  const bool is_recording = argc > 1 && g_str_equal(argv[1], "record");
+  int status = WPL_EXIT_USAGE;
 
   /* Passing a file size limit is then a failed write, which leaves the old file whole. */
-  signal(SIGXFSZ, SIG_IGN);
-  if (wpl_bandwidth_is_asked(argv)) {
+  if (!is_recording)
+    signal(SIGXFSZ, SIG_IGN);
+  if (is_recording) {
+    status = wpl_command_record(argv + 2, out, &error);
+  } else if (wpl_bandwidth_is_asked(argv)) {
     status = wpl_command_bandwidth(argv, out, &error);
   } else if (wpl_arguments_parse(&arguments, argv, &error)) {
     arguments.options.out = out;
@@ -176,5 +185,5 @@ int wpl_cli_main(int argc, char **argv, WplWindowFunc show_window) {
     wpl_complain(error->message);
   wpl_connections_wait_for_dying();
   wpl_yield_to_interrupt();
-  return (int)status;
+  return status;
 }

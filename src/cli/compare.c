@@ -1,6 +1,7 @@
 /* warpline compare. */
 #include "cli/command.h"
 
+#include "cli/tallies.h"
 #include "cli/terminal.h"
 #include "explain/compare.h"
 #include "explain/wording.h"
@@ -94,6 +95,10 @@ static char *describe(const Pair *pair) {
   return wpl_comparison_phrase(pair->comparison, "A");
 }
 
+static bool are_traces(const Pair *pair) {
+  return pair->a && pair->b && pair->a->program && pair->b->program;
+}
+
 static void write_side(WplSink *out, const char *letter, const WplRun *run) {
   if (!run)
     return;
@@ -126,6 +131,8 @@ static void write_text(WplSink *out, const Pair *pair, size_t number) {
     wpl_write_cell(out, WPL_INK_RED, "FAIL", 0);
     wpl_sink_printf(out, " %s\n", pair->failure);
   }
+  if (are_traces(pair))
+    wpl_report_kernel_changes(out, pair->a, pair->b);
 }
 
 static void write_tap(WplSink *out, const Pair *pair, size_t number) {
@@ -181,6 +188,8 @@ static void write_json(WplSink *out, const GArray *pairs) {
     wpl_json_put_count(writer, "noise_ns", pair->comparison.noise_ns);
     wpl_json_put_string(writer, "outcome", wpl_outcome_names[pair->comparison.outcome]);
     wpl_json_put_string(writer, "failure", pair->failure);
+    if (are_traces(pair))
+      wpl_json_put_kernel_changes(writer, pair->a, pair->b);
     wpl_json_end(writer);
   }
   wpl_json_end(writer);

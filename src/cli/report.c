@@ -1,5 +1,6 @@
 #include "cli/report.h"
 
+#include "cli/tallies.h"
 #include "cli/terminal.h"
 #include "code/listing.h"
 #include "explain/wording.h"
@@ -169,7 +170,9 @@ void wpl_report_run(WplSink *out, WplRun *run) {
   else if (run->spans.count == 0)
     return;
 
-  if (run->spans.count > 0) {
+  if (run->program) {
+    wpl_report_tallies(out, run);
+  } else if (run->spans.count > 0) {
     wpl_sink_puts(out, "\n");
     (run->spans.count <= MAX_LISTED_SPANS ? write_steps : write_totals)(out, run);
   }

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 
 #include "cli/report.h"
+#include "cli/tallies.h"
 #include "explain/findings.h"
 #include "explain/wording.h"
 #include "formats/csv.h"
@@ -50,12 +51,18 @@ static void put_run(WplJsonWriter *writer, const WplRun *run) {
   wpl_json_put_count(writer, "total_ns", run->total_ns);
   put_totals(writer, &run->totals);
   wpl_fields_write_array(writer, "warnings", wpl_warning_fields, run->warnings);
+  if (run->program) {
+    wpl_json_put_string(writer, "program", run->program);
+    wpl_json_put_tallies(writer, run);
+  }
   wpl_json_begin_array(writer, "findings", WPL_JSON_INDENTED);
   for (size_t i = 0; i < findings->len; i++) {
     const WplFinding *finding = g_ptr_array_index(findings, i);
     wpl_json_begin_object(writer, NULL, WPL_JSON_INDENTED);
     wpl_json_put_string(writer, "rule", finding->rule);
     wpl_json_put_count(writer, "stake_ns", finding->stake_ns);
+    if (finding->span != WPL_NO_SPAN)
+      wpl_json_put_count(writer, "at_ns", run->spans.items[finding->span].start_ns);
     wpl_json_put_string(writer, "headline", finding->headline);
     wpl_json_put_string(writer, "detail", finding->detail);
     wpl_json_end(writer);

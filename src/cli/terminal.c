@@ -14,9 +14,15 @@ static bool is_terminal(int fd) {
   return isatty(fd) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
+static int report_fd = STDOUT_FILENO;
+
+void wpl_choose_colors_for(int fd) {
+  report_fd = fd;
+}
+
 static bool has_color(void) {
   const char *no_color = g_getenv("NO_COLOR");
-  return !(no_color && *no_color) && is_terminal(STDOUT_FILENO);
+  return !(no_color && *no_color) && is_terminal(report_fd);
 }
 
 void wpl_write_cell(WplSink *out, WplInk ink, const char *text, int width) {

@@ -12,7 +12,10 @@ typedef enum {
   WPL_INK_YELLOW,
 } WplInk;
 
-/* Writes to stdout's sink, padded with spaces to `width` columns; on the left if negative. */
+/* Where cells end up, if that is not stdout. */
+void wpl_choose_colors_for(int fd);
+
+/* Writes `text` padded with spaces to `width` columns; on the left if that is negative. */
 void wpl_write_cell(WplSink *out, WplInk ink, const char *text, int width);
 
 /* "warpline: MESSAGE" on stderr. */

@@ -182,7 +182,8 @@ static void paint_arrows_of(const WplDiagram *self, size_t index, double progres
   if (!is_on_device(self->plan, input))
     paint_arrow(self, x - 0.6 * self->painter->em, self->row_y[input], self->threads_y, color);
   if (!is_on_device(self->plan, target.buffer))
-    paint_arrow(self, x + 0.6 * self->painter->em, self->threads_y, self->row_y[target.buffer], color);
+    paint_arrow(self, x + 0.6 * self->painter->em, self->threads_y, self->row_y[target.buffer],
+                color);
 }
 
 static void paint_flights(const WplDiagram *self, double progress) {

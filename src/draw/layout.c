@@ -176,7 +176,7 @@ static double place_track(WplLayout *layout, size_t track, double y, double row_
       g_array_append_val(layout->rows, row);
       y += height;
     }
-    if (lane->kind == WPL_SPAN_HOST)
+    if (lane->kind == WPL_SPAN_HOST && !lane->is_thread)
       box->device_y = y;
   }
   return box->bottom = y;

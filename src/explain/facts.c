@@ -3,6 +3,7 @@
 
 #include "model/rate.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 static void fact_clear(void *data) {
@@ -64,8 +65,14 @@ static void add_origin(GArray *facts, const WplRun *run, size_t index) {
     wpl_facts_add(facts, "Stream", "the default stream");
   else if (span->stream >= 0)
     wpl_facts_add(facts, "Stream", "%d", span->stream);
+  if (detail->device >= 0)
+    wpl_facts_add(facts, "GPU", "%" PRId64, detail->device);
+  if (detail->memory >= 0)
+    wpl_facts_add(facts, "Host memory", "%s", wpl_host_memory_names[detail->memory]);
+  if (detail->pid >= 0)
+    wpl_facts_add(facts, "Process", "%" PRId64, detail->pid);
   if (detail->tid >= 0)
-    wpl_facts_add(facts, "Thread", "%s", wpl_format_count(detail->tid).text);
+    wpl_facts_add(facts, "Thread", "%" PRId64, detail->tid);
   if (detail->grid[0] > 0) {
     const WplText grid = dimensions(detail->grid);
     const WplText block = dimensions(detail->block);
@@ -73,6 +80,11 @@ static void add_origin(GArray *facts, const WplRun *run, size_t index) {
                   g_str_equal(grid.text, "1") ? "" : "s", block.text,
                   g_str_equal(block.text, "1") ? "" : "s");
   }
+  if (detail->registers >= 0)
+    wpl_facts_add(facts, "Registers", "%" PRId64 " for each thread", detail->registers);
+  if (detail->shared_bytes >= 0)
+    wpl_facts_add(facts, "Shared memory", "%s for each block",
+                  wpl_format_bytes((double)detail->shared_bytes).text);
   if (partner != WPL_NO_SPAN) {
     const WplSpan *other = &run->spans.items[partner];
     g_autofree char *name = wpl_span_name(run, other);
@@ -187,10 +199,13 @@ GArray *wpl_run_figures(const WplRun *run) {
                     ? wpl_text_printf("end to end, ± %s", wpl_format_time(noise_ns).text).text
                     : "end to end",
                 "%s", wpl_format_time(wpl_run_time_ns(run)).text);
+  if (run->program && totals->computing_ns > 0)
+    wpl_facts_add(facts, "in kernels", "%s",
+                  wpl_format_share(wpl_run_share(run, totals->computing_ns)).text);
   if (totals->copies.count > 0)
     wpl_facts_add(facts, "spent copying", "%s",
                   wpl_format_share(wpl_run_share(run, totals->copying_ns)).text);
-  else if (totals->kinds[WPL_SPAN_KERNEL].count > 0)
+  else if (totals->kinds[WPL_SPAN_KERNEL].count > 0 && !run->program)
     wpl_facts_add(facts, "in the kernel", "%s",
                   wpl_format_share(wpl_run_share(run, totals->computing_ns)).text);
   add_leading_rate(facts, run);

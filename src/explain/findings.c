@@ -1,5 +1,6 @@
 #include "explain/findings.h"
 
+#include "explain/trace-findings.h"
 #include "explain/wording.h"
 #include "model/rate.h"
 #include "samples/samples.h"
@@ -149,8 +150,8 @@ static bool where_the_time_went(const WplRun *run, WplFinding *finding) {
     finding->headline = g_strdup_printf("Computing took %s, with no time in copies.",
                                         time_and_share(run, totals->computing_ns).text);
     finding->detail = g_strdup_printf(
-        "%s read and wrote %s%s.", wpl_format_plural(kernels->count, "kernel", "kernels").text,
-        bytes_or_data(kernels).text,
+        "%s %s%s%s.", wpl_format_plural(kernels->count, "kernel", "kernels").text,
+        run->program ? "ran" : "read and wrote ", run->program ? "" : bytes_or_data(kernels).text,
         !mapped                   ? ""
         : wpl_run_is_cpu(run)     ? " in place"
         : run->request.passes > 1 ? " in host memory, so every pass went over the link again"
@@ -415,6 +416,7 @@ GPtrArray *wpl_apply_rules(const WplRun *run, const WplRule *rules, size_t n_rul
   for (size_t i = 0; i < n_rules; i++) {
     WplFinding *finding = g_new0(WplFinding, 1);
     finding->rule = rules[i].name;
+    finding->span = WPL_NO_SPAN;
     if (rules[i].apply(run, finding))
       g_ptr_array_add(findings, finding);
     else
@@ -427,13 +429,17 @@ GPtrArray *wpl_all_findings_of(const WplRun *run) {
   /* How fast a wrong program ran is beside the point. */
   if (wpl_mistake_find(run->request.sample))
     return wpl_apply_rules(run, &(WplRule){"mistake", own_mistake}, 1);
-  GPtrArray *findings = wpl_apply_rules(run, own_rules, G_N_ELEMENTS(own_rules));
+  GPtrArray *findings = run->program ? wpl_trace_findings_of(run)
+                                     : wpl_apply_rules(run, own_rules, G_N_ELEMENTS(own_rules));
+  if (run->program && findings->len == 0)
+    g_ptr_array_extend_and_steal(findings, wpl_apply_rules(run, own_rules, 1));
   g_ptr_array_sort(findings, compare_stakes);
   return findings;
 }
 
 GPtrArray *wpl_findings_of(const WplRun *run) {
   GPtrArray *findings = wpl_all_findings_of(run);
-  g_ptr_array_set_size(findings, (int)MIN(findings->len, WPL_MAX_FINDINGS));
+  if (!run->program)
+    g_ptr_array_set_size(findings, (int)MIN(findings->len, WPL_MAX_FINDINGS));
   return findings;
 }

@@ -8,6 +8,7 @@
 typedef struct {
   const char *rule; /* a stable name, such as "idle" */
   int64_t stake_ns; /* the time that it is about */
+  size_t span;      /* the place to look at, or WPL_NO_SPAN */
   char *headline;
   char *detail;
   char *experiment_title; /* these two are NULL if no next run would teach anything */
@@ -23,7 +24,7 @@ typedef struct {
 /* Of WplFinding, in the order of the rules. */
 GPtrArray *wpl_apply_rules(const WplRun *run, const WplRule *rules, size_t n_rules);
 
-/* At most WPL_MAX_FINDINGS of WplFinding, the largest stake first. */
+/* Of WplFinding, the largest stake first: at most WPL_MAX_FINDINGS, unless the run is a trace. */
 GPtrArray *wpl_findings_of(const WplRun *run);
 
 /* Every finding that applies, in the same order. */

@@ -1,8 +1,10 @@
 #include "explain/wording.h"
 
+#include "explain/kernels.h"
 #include "model/rate.h"
 #include "samples/samples.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 #define MAX_NAME_CHARACTERS 200
@@ -22,7 +24,7 @@ static char *shortened(const char *text) {
 
 char *wpl_run_title(const WplRun *run) {
   const WplSample *sample = wpl_sample_find(run->request.sample, NULL);
-  return shortened(sample ? sample->title : run->request.sample ? run->request.sample : "Trace");
+  return shortened(sample ? sample->title : run->request.sample ?: run->program ?: WPL_UNNAMED_TRACE);
 }
 
 static void add_clause(GString *text, const WplRequest *request, WplKnob knob) {
@@ -211,7 +213,11 @@ char *wpl_run_verdict(const WplRun *run) {
   if (run->message)
     return wpl_printable(run->message);
   if (run->status == WPL_STATUS_UNCHECKED)
-    return g_strdup("Nothing was compared with a known answer.");
+    return g_strdup(
+        run->program && run->totals.kinds[WPL_SPAN_HOST].count == (int64_t)run->spans.count
+            ? "This trace has no GPU work."
+        : run->program ? "A trace shows when the work ran, and not whether its result is right."
+                       : "Nothing was compared with a known answer.");
   if (run->status == WPL_STATUS_FAIL && check->mismatches > 0)
     return g_strdup_printf("Wrong elements: %s, the first at index %s.",
                            wpl_format_count(check->mismatches).text,
@@ -312,6 +318,9 @@ const char *wpl_kind_title(const WplRun *run, WplSpanKind kind) {
 }
 
 WplText wpl_lane_title(const WplRun *run, const WplLane *lane) {
+  if (lane->is_thread)
+    return lane->tid < 0 ? (WplText){"Other threads"}
+                         : wpl_text_printf("Thread %" PRId64, lane->tid);
   if (lane->has_threads)
     return wpl_text_printf("Host threads");
   if (!lane->is_stream)
@@ -344,5 +353,9 @@ WplText wpl_span_rate(const WplRun *run, const WplSpan *span) {
 }
 
 char *wpl_span_name(const WplRun *run, const WplSpan *span) {
+  if (run->program && span->kind == WPL_SPAN_KERNEL) {
+    g_autofree char *name = wpl_kernel_short_name(wpl_spans_name(&run->spans, span->name));
+    return shortened(name);
+  }
   return shortened(span->name ? wpl_spans_name(&run->spans, span->name) : "unnamed");
 }

@@ -48,6 +48,8 @@ const WplField wpl_device_fields[] = {
 const WplField wpl_run_fields[] = {
     CHOICE("origin", WplRun, origin, wpl_origin_names),
     FIELD(STRING, WplRun, created),
+    FIELD(STRING, WplRun, program),
+    FIELD(COUNT, WplRun, dropped_records),
     CHOICE("status", WplRun, status, wpl_status_names),
     CHOICE("cause", WplRun, cause, wpl_cause_names),
     FIELD(STRING, WplRun, message),

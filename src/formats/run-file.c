@@ -1,10 +1,9 @@
 #include "formats/run-file.h"
 
 #include "formats/atomic-file.h"
-#include "formats/run-reader.h"
 #include "formats/run-writer.h"
-#include "formats/text-source.h"
 #include "model/units.h"
+#include "traces/any-file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,57 +11,26 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* Sets `has_begun` at the first character that is not white space, which must open an object. */
-static bool check_beginning(const char *text, size_t length, bool *has_begun, GError **error) {
-  for (size_t i = 0; i < length && !*has_begun; i++) {
-    if (g_ascii_isspace(text[i]))
-      continue;
-    if (text[i] != '{')
-      return wpl_fail(error, WPL_CAUSE_BAD_FILE,
-                      "it is not a Warpline file, which is a JSON object and starts with “{”");
-    *has_begun = true;
-  }
-  return true;
-}
-
-static bool feed_all(WplTextSource *source, WplRunReader *reader, int64_t size_bytes,
-                     const WplProgress *progress, GError **error) {
-  bool has_begun = false;
-  for (;;) {
-    const char *text = NULL;
-    size_t length = 0;
-    if (!wpl_text_source_read(source, &text, &length, error))
-      return false;
-    if (length == 0)
-      break;
-    if (!check_beginning(text, length, &has_begun, error) ||
-        !wpl_run_reader_feed(reader, text, length, error))
-      return false;
-    if (size_bytes > 0)
-      wpl_progress_report(progress, "Reading",
-                          (double)wpl_text_source_position(source) / (double)size_bytes);
-  }
-  return has_begun ? wpl_run_reader_finish(reader, error)
-                   : wpl_fail(error, WPL_CAUSE_BAD_FILE, "it is empty");
-}
-
-GPtrArray *wpl_runs_read(GInputStream *stream, int64_t size_bytes, const WplLimits *limits,
-                         const WplProgress *progress, GCancellable *cancellable, GError **error) {
-  g_autoptr(WplTextSource) source = wpl_text_source_new(stream, limits, cancellable);
-  g_autoptr(WplRunReader) reader = wpl_run_reader_new(limits);
+static GPtrArray *read_stream(GInputStream *stream, const char *path, int64_t size_bytes,
+                              const WplLimits *limits, const WplProgress *progress,
+                              GCancellable *cancellable, GError **error) {
   if (size_bytes > limits->file_bytes) {
     wpl_set_error(error, WPL_CAUSE_TOO_BIG, "it is larger than %s",
                   wpl_format_bytes((double)limits->file_bytes).text);
     return NULL;
   }
-  if (!feed_all(source, reader, size_bytes, progress, error))
-    return NULL;
-  g_autoptr(GPtrArray) runs = wpl_run_reader_take_runs(reader, error);
+  g_autoptr(GPtrArray) runs =
+      wpl_any_file_read(stream, path, size_bytes, limits, progress, cancellable, error);
   if (runs && runs->len == 0) {
     wpl_set_error(error, WPL_CAUSE_BAD_FILE, "it holds no runs");
     return NULL;
   }
   return g_steal_pointer(&runs);
+}
+
+GPtrArray *wpl_runs_read(GInputStream *stream, int64_t size_bytes, const WplLimits *limits,
+                         const WplProgress *progress, GCancellable *cancellable, GError **error) {
+  return read_stream(stream, NULL, size_bytes, limits, progress, cancellable, error);
 }
 
 static GPtrArray *open_and_read(const char *path, const WplProgress *progress,
@@ -78,8 +46,8 @@ static GPtrArray *open_and_read(const char *path, const WplProgress *progress,
     wpl_set_error(error, WPL_CAUSE_BAD_FILE, "it is a folder");
     return NULL;
   }
-  return wpl_runs_read(stream, S_ISREG(info.st_mode) ? info.st_size : WPL_UNKNOWN,
-                       &WPL_DEFAULT_LIMITS, progress, cancellable, error);
+  return read_stream(stream, path, S_ISREG(info.st_mode) ? info.st_size : WPL_UNKNOWN,
+                     &WPL_DEFAULT_LIMITS, progress, cancellable, error);
 }
 
 GPtrArray *wpl_runs_open(const char *path, const WplProgress *progress, GCancellable *cancellable,
@@ -89,6 +57,12 @@ GPtrArray *wpl_runs_open(const char *path, const WplProgress *progress, GCancell
   GPtrArray *runs = open_and_read(path, progress, cancellable, &cause);
   if (!runs && !g_cancellable_set_error_if_cancelled(cancellable, error))
     wpl_set_error(error, WPL_CAUSE_BAD_FILE, "Cannot open “%s”: %s.", shown, cause->message);
+  /* Another profiler's file does not say what it is of. */
+  WplRun *first = runs ? g_ptr_array_index(runs, 0) : NULL;
+  if (first && g_strcmp0(first->program, WPL_UNNAMED_TRACE) == 0) {
+    g_free(first->program);
+    first->program = g_filename_display_basename(path);
+  }
   return runs;
 }
 

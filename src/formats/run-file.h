@@ -1,4 +1,4 @@
-/* Opens and saves .warpline files. */
+/* Opens and saves .warpline files, and opens other profilers'. */
 #pragma once
 
 #include "formats/run-format.h"

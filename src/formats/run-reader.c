@@ -94,7 +94,8 @@ static bool check_version(const WplRunReader *reader, GError **error) {
   int64_t version = 0;
   if (!is_ours(reader))
     return wpl_fail(error, WPL_CAUSE_BAD_FILE,
-                    "it is JSON, but not a Warpline file: it has no \"format\": \"warpline\"");
+                    "it is JSON, but not a Warpline file: it has no \"format\": \"warpline\", nor "
+                    "a Chrome trace’s events");
   if (!wpl_json_to_count(wpl_json_member(reader->builder.root, "version"), &version) || version < 1)
     return wpl_fail(error, WPL_CAUSE_BAD_FILE, "its “version” must be a number from 1 up");
   if (version > WPL_FORMAT_VERSION)
@@ -211,6 +212,10 @@ bool wpl_run_reader_feed(WplRunReader *reader, const char *bytes, size_t length,
 
 bool wpl_run_reader_finish(WplRunReader *reader, GError **error) {
   return wpl_json_parser_finish(reader->parser, error);
+}
+
+bool wpl_run_reader_is_sure(const WplRunReader *reader) {
+  return is_ours(reader);
 }
 
 const WplJson *wpl_run_reader_root(const WplRunReader *reader) {

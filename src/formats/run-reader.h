@@ -16,6 +16,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WplRunReader, wpl_run_reader_free)
 bool wpl_run_reader_feed(WplRunReader *reader, const char *bytes, size_t length, GError **error);
 bool wpl_run_reader_finish(WplRunReader *reader, GError **error);
 
+/* Whether the text so far says that it is in the run format. */
+bool wpl_run_reader_is_sure(const WplRunReader *reader);
+
 /* Once finished: the whole JSON value, less its runs. The worker's other messages are read so. */
 const WplJson *wpl_run_reader_root(const WplRunReader *reader);
 

@@ -45,6 +45,12 @@ static void write_span(WplJsonWriter *writer, const WplRun *run, const WplSpan *
   if (span->spread)
     wpl_fields_write_object(writer, "spread", WPL_JSON_ONE_LINE, wpl_spread_fields,
                             wpl_spans_spread(&run->spans, span));
+  put_if_known(writer, "registers", detail->registers);
+  put_if_known(writer, "shared_bytes", detail->shared_bytes);
+  if (detail->memory != WPL_HOST_MEMORY_UNKNOWN)
+    wpl_json_put_string(writer, "memory", wpl_host_memory_names[detail->memory]);
+  if (detail->is_range)
+    wpl_json_put_bool(writer, "range", true);
   wpl_json_end(writer);
 }
 

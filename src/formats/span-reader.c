@@ -24,6 +24,10 @@ typedef enum {
   KEY_GRID,
   KEY_BLOCK,
   KEY_SPREAD,
+  KEY_REGISTERS,
+  KEY_SHARED,
+  KEY_MEMORY,
+  KEY_RANGE,
   KEY_OTHER,
 } Key;
 
@@ -51,6 +55,10 @@ static const struct {
     KEY("grid"),
     KEY("block"),
     KEY("spread"),
+    KEY("registers"),
+    KEY("shared_bytes"),
+    KEY("memory"),
+    KEY("range"),
 };
 
 /* A trace repeats a few names, and these spare checking and hashing them each time. */
@@ -191,6 +199,21 @@ static bool expect(const WplSpanReader *reader, bool as_wanted, const char *want
   return as_wanted || refuse(reader, keys[reader->key].name, wanted, error);
 }
 
+/* An earlier Warpline passed these keys over, so what it could open is still not refused. */
+static bool read_traced(WplSpanReader *reader, const WplJsonToken *token) {
+  WplSpanDetail *detail = &reader->detail;
+  int64_t count = WPL_UNKNOWN;
+  reader->has_detail = true;
+  if (reader->key == KEY_RANGE)
+    detail->is_range = token->event == WPL_JSON_TRUE;
+  else if (reader->key == KEY_MEMORY)
+    detail->memory =
+        wpl_names_find(wpl_host_memory_names, wpl_spans_name(reader->spans, intern(reader, token)));
+  else if (wpl_json_token_to_count(token, &count))
+    *(reader->key == KEY_REGISTERS ? &detail->registers : &detail->shared_bytes) = count;
+  return true;
+}
+
 G_GNUC_NO_INLINE static bool read_member(WplSpanReader *reader, const WplJsonToken *token,
                                          GError **error) {
   WplSpan *span = &reader->span;
@@ -246,10 +269,9 @@ G_GNUC_NO_INLINE static bool read_member(WplSpanReader *reader, const WplJsonTok
     reader->spread = WPL_SPREAD_UNKNOWN;
     reader->spread_field = NULL;
     return expect(reader, token->event == WPL_JSON_OBJECT, "must be an object", error);
-  case KEY_OTHER:
-    break;
+  default:
+    return reader->key == KEY_OTHER || read_traced(reader, token);
   }
-  return true;
 }
 
 static bool read_axis(WplSpanReader *reader, const WplJsonToken *token, GError **error) {

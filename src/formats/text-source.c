@@ -6,6 +6,9 @@
 
 #define PIECE_BYTES 65536
 
+/* The first piece is at least this long, for the marks that tell one kind of file from another. */
+#define MARK_BYTES 32
+
 /* The text passes through up to three stages, each drawing on the one before: the stored bytes,
  * gzip, and UTF-16. A stage is added when the first bytes of the last one call for it. */
 #define MAX_STAGES 3
@@ -43,6 +46,10 @@ void wpl_text_source_free(WplTextSource *source) {
     g_clear_object(&source->stages[i].converter);
   g_object_unref(source->stored);
   g_free(source);
+}
+
+bool wpl_text_source_is_converted(const WplTextSource *source) {
+  return source->n_stages > 1;
 }
 
 int64_t wpl_text_source_position(const WplTextSource *source) {
@@ -127,7 +134,7 @@ static Stage *last_stage(WplTextSource *source) {
 
 /* Has the first bytes of the last stage at hand, unless there are fewer. */
 static bool peek(WplTextSource *source, GError **error) {
-  while (last_stage(source)->end < 4 && !last_stage(source)->finished)
+  while (last_stage(source)->end < MARK_BYTES && !last_stage(source)->finished)
     if (!refill(source, source->n_stages - 1, error))
       return false;
   return true;

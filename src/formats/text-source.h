@@ -18,5 +18,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WplTextSource, wpl_text_source_free)
  * broken limits fail with a clause that gives the cause. */
 bool wpl_text_source_read(WplTextSource *source, const char **text, size_t *length, GError **error);
 
+/* After the first read: whether the text is unpacked or recoded on its way. */
+bool wpl_text_source_is_converted(const WplTextSource *source);
+
 /* How much of the stored form has been read. */
 int64_t wpl_text_source_position(const WplTextSource *source);

@@ -4,7 +4,7 @@
 
 const char *const wpl_grouping_names[] = {"kind", "stream", NULL};
 
-#define MAX_LANES (WPL_MAX_STREAM_LANES + 2)
+#define MAX_LANES (WPL_MAX_STREAM_LANES + WPL_MAX_THREAD_LANES + 3)
 
 typedef struct {
   const WplSpans *spans;
@@ -13,6 +13,8 @@ typedef struct {
   size_t last_lane;
   int64_t tids[WPL_MAX_ROWS_PER_LANE];
   size_t n_threads;
+  size_t thread_lanes[WPL_MAX_THREAD_LANES + 1];
+  size_t n_thread_lanes;
   int64_t free_from_ns[MAX_LANES][WPL_MAX_ROWS_PER_LANE];
 } Builder;
 
@@ -28,8 +30,30 @@ static void lane_free(void *data) {
   g_free(lane);
 }
 
+/* The last lane takes every thread beyond those that have their own. */
+static size_t lane_for_thread(Builder *builder, const WplSpanDetail *detail) {
+  for (size_t i = 0; i < builder->n_thread_lanes; i++) {
+    const WplLane *lane = g_ptr_array_index(builder->lanes, builder->thread_lanes[i]);
+    if ((lane->pid == detail->pid && lane->tid == detail->tid) || i == WPL_MAX_THREAD_LANES)
+      return builder->thread_lanes[i];
+  }
+  const bool is_shared = builder->n_thread_lanes == WPL_MAX_THREAD_LANES;
+  WplLane *lane = g_new(WplLane, 1);
+  *lane = (WplLane){.kind = WPL_SPAN_HOST,
+                    .is_thread = true,
+                    .pid = is_shared ? WPL_UNKNOWN : detail->pid,
+                    .tid = is_shared ? WPL_UNKNOWN : detail->tid,
+                    .device = WPL_UNKNOWN,
+                    .stream = WPL_UNKNOWN};
+  g_ptr_array_add(builder->lanes, lane);
+  return builder->thread_lanes[builder->n_thread_lanes++] = builder->lanes->len - 1;
+}
+
 /* Finds or makes the lane. The search starts at the last one used. */
 static size_t lane_for(Builder *builder, const WplSpan *span) {
+  if (span->kind == WPL_SPAN_HOST && span->detail &&
+      wpl_spans_detail(builder->spans, span)->pid >= 0)
+    return lane_for_thread(builder, wpl_spans_detail(builder->spans, span));
   GPtrArray *lanes = builder->lanes;
   const bool is_stream = builder->grouping == WPL_GROUP_BY_STREAM && span->kind != WPL_SPAN_HOST;
   int64_t device = is_stream ? wpl_spans_detail(builder->spans, span)->device : WPL_UNKNOWN;
@@ -38,7 +62,7 @@ static size_t lane_for(Builder *builder, const WplSpan *span) {
 
   for (size_t tried = 0, i = builder->last_lane; tried < lanes->len; tried++) {
     const WplLane *lane = g_ptr_array_index(lanes, i);
-    if (lane->is_stream == is_stream &&
+    if (lane->is_stream == is_stream && !lane->is_thread &&
         (is_stream ? lane->stream == stream && lane->device == device : lane->kind == span->kind))
       return builder->last_lane = i;
     if (lane->stream == WPL_OTHER_STREAMS)
@@ -47,7 +71,7 @@ static size_t lane_for(Builder *builder, const WplSpan *span) {
   }
   if (is_stream && overflow != SIZE_MAX)
     return overflow;
-  if (is_stream && lanes->len >= WPL_MAX_STREAM_LANES) {
+  if (is_stream && lanes->len - builder->n_thread_lanes >= WPL_MAX_STREAM_LANES) {
     device = WPL_UNKNOWN;
     stream = WPL_OTHER_STREAMS;
   }
@@ -77,12 +101,12 @@ static uint16_t place(Builder *builder, const WplSpan *span) {
   const size_t lane_index = lane_for(builder, span);
   WplLane *lane = g_ptr_array_index(builder->lanes, lane_index);
   int64_t *free_from_ns = builder->free_from_ns[lane_index];
-  size_t row = first_row_for(builder, span);
+  size_t row = lane->is_thread ? 0 : first_row_for(builder, span);
   while (row + 1 < WPL_MAX_ROWS_PER_LANE && free_from_ns[row] > span->start_ns)
     row++;
 
   lane->n_rows = MAX(lane->n_rows, row + 1);
-  lane->has_threads |= span->kind == WPL_SPAN_HOST && builder->n_threads > 1;
+  lane->has_threads |= span->kind == WPL_SPAN_HOST && !lane->is_thread && builder->n_threads > 1;
   lane->rows[row].count++;
   lane->rows[row].crowded |= free_from_ns[row] > span->start_ns;
   free_from_ns[row] = MAX(free_from_ns[row], wpl_span_end_ns(span));
@@ -117,6 +141,9 @@ static void append(WplRow *row, const WplSpans *spans, size_t index) {
 static int compare_lanes(gconstpointer a, gconstpointer b) {
   const WplLane *left = *(WplLane *const *)a;
   const WplLane *right = *(WplLane *const *)b;
+  /* Deep ranges would push the GPU out of sight, so a program's threads come last. */
+  if (left->is_thread || right->is_thread)
+    return COMPARE(left->is_thread, right->is_thread);
   if (!left->is_stream || !right->is_stream)
     return COMPARE(left->is_stream, right->is_stream) ?: COMPARE(left->kind, right->kind);
   return COMPARE(left->stream == WPL_OTHER_STREAMS, right->stream == WPL_OTHER_STREAMS)

@@ -6,6 +6,7 @@
 
 #define WPL_MAX_ROWS_PER_LANE 24
 #define WPL_MAX_STREAM_LANES 128
+#define WPL_MAX_THREAD_LANES 32
 
 /* The stream of the lane that takes all streams beyond that many. */
 #define WPL_OTHER_STREAMS (-2)
@@ -33,6 +34,9 @@ typedef struct {
 typedef struct {
   WplSpanKind kind; /* of its first span */
   bool has_threads; /* the host's, with a row for each thread */
+  bool is_thread;   /* of a traced program, with a row for each depth of its ranges */
+  int64_t pid;      /* these two only for that; unknown where many share the lane */
+  int64_t tid;
   bool is_stream;
   int64_t device; /* these two only for a stream; they may be WPL_UNKNOWN */
   int64_t stream;

@@ -21,6 +21,7 @@ WplRun *wpl_run_new(const WplRequest *request) {
   run->status = WPL_STATUS_UNCHECKED;
   run->cause = WPL_CAUSE_NONE;
   run->total_ns = run->timer_floor_ns = run->anchor_error_ns = run->hold_ns = WPL_UNKNOWN;
+  run->dropped_records = WPL_UNKNOWN;
   run->spread = WPL_SPREAD_UNKNOWN;
   run->overhead = (WplOverhead){WPL_UNKNOWN, WPL_UNKNOWN, WPL_UNKNOWN, WPL_UNKNOWN, WPL_UNKNOWN};
   run->baselines = (WplBaselines){WPL_UNKNOWN, WPL_UNKNOWN, WPL_UNKNOWN, NULL,
@@ -45,6 +46,7 @@ WplRun *wpl_run_ref(WplRun *run) {
 static void run_clear(void *data) {
   WplRun *run = data;
   g_free(run->created);
+  g_free(run->program);
   g_free(run->no_gpu_reason);
   g_free(run->message);
   g_free(run->note);

@@ -7,6 +7,7 @@
 #include "model/lanes.h"
 
 #define WPL_MAX_OUTPUT_BYTES 256
+#define WPL_UNNAMED_TRACE "Trace"
 
 typedef enum {
   WPL_ORIGIN_LIVE,
@@ -70,6 +71,8 @@ typedef struct {
 typedef struct {
   WplOrigin origin;
   char *created; /* ISO 8601 */
+  char *program; /* of a trace of someone's own program, and NULL for anything else */
+  int64_t dropped_records;
   WplRequest request;
   WplDevice device;
   char *no_gpu_reason; /* why the CPU stood in */

@@ -4,8 +4,10 @@
 
 const char *const wpl_span_kind_names[] = {"host", "h2d", "kernel", "d2d", "d2h", "other", NULL};
 
+const char *const wpl_host_memory_names[] = {"pageable", "pinned", "managed", NULL};
+
 G_STATIC_ASSERT(sizeof(WplSpan) == 48);
-G_STATIC_ASSERT(sizeof(WplSpanDetail) == 10 * sizeof(uint64_t));
+G_STATIC_ASSERT(sizeof(WplSpanDetail) == 13 * sizeof(uint64_t));
 
 static guint hash_detail(gconstpointer detail) {
   uint64_t words[sizeof(WplSpanDetail) / sizeof(uint64_t)];
@@ -112,7 +114,7 @@ const WplSpread *wpl_spans_spread(const WplSpans *spans, const WplSpan *span) {
 }
 
 const char *wpl_spans_kind_name(const WplSpans *spans, const WplSpan *span) {
-  const uint32_t foreign = (uint32_t)wpl_spans_detail(spans, span)->kind_name;
+  const uint32_t foreign = wpl_spans_detail(spans, span)->kind_name;
   return foreign ? wpl_spans_name(spans, foreign) : wpl_span_kind_names[span->kind];
 }
 

@@ -43,22 +43,36 @@ static inline int64_t wpl_span_end_ns(const WplSpan *span) {
   return span->start_ns + span->duration_ns;
 }
 
+/* What a traced copy has at the host's end. */
+typedef enum {
+  WPL_HOST_MEMORY_UNKNOWN = WPL_UNKNOWN,
+  WPL_HOST_MEMORY_PAGEABLE,
+  WPL_HOST_MEMORY_PINNED,
+  WPL_HOST_MEMORY_MANAGED,
+} WplHostMemory;
+
+extern const char *const wpl_host_memory_names[];
+
 /* What few spans have, or many share. It has no padding, so it is hashed as bytes. */
 typedef struct {
-  int64_t written_bytes; /* the part of a kernel's bytes; these six may be WPL_UNKNOWN */
+  int64_t written_bytes; /* the part of a kernel's bytes; these nine may be WPL_UNKNOWN */
   int64_t device;
   int64_t pid;
   int64_t tid;
   int64_t hardware_start_ns; /* of a span that events timed, by the hardware's timestamps */
   int64_t hardware_duration_ns;
-  uint32_t grid[3]; /* 0 when it is not a launch */
+  int64_t registers;    /* of each thread */
+  int64_t shared_bytes; /* of each block */
+  int64_t memory;       /* a WplHostMemory */
+  uint32_t grid[3];     /* 0 when it is not a launch */
   uint32_t block[3];
-  uint64_t kind_name; /* an interned name, for a kind that this version does not know; else 0 */
+  uint32_t is_range;  /* of the host's: named by the program, and no CUDA call */
+  uint32_t kind_name; /* an interned name, for a kind that this version does not know; else 0 */
 } WplSpanDetail;
 
 #define WPL_SPAN_DETAIL_NONE                                                                       \
-  ((WplSpanDetail){                                                                                \
-      WPL_UNKNOWN, WPL_UNKNOWN, WPL_UNKNOWN, WPL_UNKNOWN, WPL_UNKNOWN, WPL_UNKNOWN, {0}, {0}, 0})
+  ((WplSpanDetail){WPL_UNKNOWN, WPL_UNKNOWN, WPL_UNKNOWN, WPL_UNKNOWN, WPL_UNKNOWN, WPL_UNKNOWN,   \
+                   WPL_UNKNOWN, WPL_UNKNOWN, WPL_UNKNOWN})
 
 typedef struct {
   WplSpan *items; /* by start time, once sorted */

@@ -1,0 +1,179 @@
+/* The library that the CUDA driver loads into a program that is being recorded. It is a guest
+ * there: it prints nothing, handles no signal, and never ends the program. */
+#include "gpu/recorder/log.h"
+#include "gpu/recorder/records.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+#define EXPORTED __attribute__((visibility("default")))
+
+#define FLUSH_EVERY_NS 100000000
+#define LEAST_BUFFER_BYTES ((size_t)4 << 10)
+#define MOST_BUFFER_BYTES ((size_t)1 << 20)
+
+EXPORTED int InitializeInjection(void);
+EXPORTED int InitializeInjectionNvtx2(void *get_export_table);
+
+static WplCupti cupti;
+static pthread_mutex_t log_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t flush_lock = PTHREAD_MUTEX_INITIALIZER;
+static atomic_bool has_begun; /* in this process */
+static bool is_connected;     /* to CUPTI, here or before a fork */
+static bool is_recording;     /* under flush_lock */
+
+/* The same clock in every process, and one that is never set back. */
+static uint64_t now_ns(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+/* CUPTI keeps a buffer while any work in it is unfinished, so a crash costs the whole of it. Each
+ * is therefore sized to fill in a moment. */
+static void give_buffer(uint8_t **buffer, size_t *size_bytes, size_t *max_records) {
+  static _Thread_local size_t next_bytes;
+  static _Thread_local uint64_t last_ns;
+  const uint64_t lasted_ns = now_ns() - last_ns;
+  last_ns += lasted_ns;
+  if (lasted_ns > FLUSH_EVERY_NS)
+    next_bytes = LEAST_BUFFER_BYTES;
+  else if (lasted_ns < FLUSH_EVERY_NS / 4 && next_bytes < MOST_BUFFER_BYTES)
+    next_bytes *= 2;
+  *buffer = malloc(next_bytes);
+  *size_bytes = *buffer ? next_bytes : 0;
+  *max_records = 0;
+}
+
+static void log_dropped(CUcontext context, uint32_t stream) {
+  size_t n_dropped = 0;
+  if (cupti.cuptiActivityGetNumDroppedRecords(context, stream, &n_dropped) == CUPTI_SUCCESS &&
+      n_dropped > 0)
+    wpl_log_add(&(WplEntry){.type = WPL_ENTRY_DROPPED, .amount = n_dropped});
+}
+
+static void take_buffer(CUcontext context, uint32_t stream, uint8_t *buffer, size_t size_bytes,
+                        size_t used_bytes) {
+  pthread_mutex_lock(&log_lock);
+  wpl_log_records(&cupti, buffer, used_bytes);
+  log_dropped(context, stream);
+  pthread_mutex_unlock(&log_lock);
+  free(buffer);
+}
+
+/* The last takes unfinished work too, which then has no times. */
+static bool flush(bool is_last) {
+  pthread_mutex_lock(&flush_lock);
+  const bool was_recording = is_recording;
+  if (was_recording) {
+    cupti.cuptiActivityFlushAll(is_last ? CUPTI_ACTIVITY_FLAG_FLUSH_FORCED : 0);
+    pthread_mutex_lock(&log_lock);
+    if (is_last) {
+      log_dropped(NULL, 0);
+      wpl_log_add(&(WplEntry){.type = WPL_ENTRY_END, .start_ns = now_ns()});
+    }
+    wpl_log_flush();
+    pthread_mutex_unlock(&log_lock);
+    is_recording = !is_last;
+  }
+  pthread_mutex_unlock(&flush_lock);
+  return was_recording;
+}
+
+static void *keep_flushing(void *unused) {
+  do
+    nanosleep(&(struct timespec){0, FLUSH_EVERY_NS}, NULL);
+  while (flush(false));
+  return NULL;
+}
+
+static void on_exit_of_program(void) {
+  flush(true);
+}
+
+/* A child that goes on to use CUDA begins a log of its own. Until then it writes nothing. */
+static void on_fork_in_child(void) {
+  pthread_mutex_init(&log_lock, NULL);
+  pthread_mutex_init(&flush_lock, NULL);
+  wpl_log_abandon();
+  is_recording = false;
+  has_begun = false;
+}
+
+static bool give_up(const char *reason) {
+  pthread_mutex_lock(&log_lock);
+  wpl_log_add(&(WplEntry){.type = WPL_ENTRY_TROUBLE, .slot = wpl_log_name(reason)});
+  wpl_log_flush();
+  pthread_mutex_unlock(&log_lock);
+  return false;
+}
+
+static bool check(CUptiResult status) {
+  const char *name = "an unknown error";
+  char reason[256];
+  if (status == CUPTI_SUCCESS)
+    return true;
+  if (status == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED)
+    return give_up("it is already under another profiler, and CUDA allows only one");
+  cupti.cuptiGetResultString(status, &name);
+  snprintf(reason, sizeof reason,
+           "CUPTI failed with %s (%d). It may be too new for this driver, or too old for this GPU",
+           name, (int)status);
+  return give_up(reason);
+}
+
+static void ignore_callback(void *data, CUpti_CallbackDomain domain, CUpti_CallbackId id,
+                            const void *details) {
+}
+
+/* Subscribing is what shows whether another profiler is there, and tells a later one of this. */
+static bool connect_to_cupti(void) {
+  static const CUpti_ActivityKind kinds[] = WPL_RECORDED_KINDS;
+  CUpti_SubscriberHandle subscriber = NULL;
+  if (!wpl_cupti_find(&cupti))
+    return give_up("the CUPTI library was not found. Install it, or put its folder in "
+                   "LD_LIBRARY_PATH");
+  bool ok = check(cupti.cuptiSubscribe(&subscriber, ignore_callback, NULL)) &&
+            check(cupti.cuptiSetThreadIdType(CUPTI_ACTIVITY_THREAD_ID_TYPE_SYSTEM)) &&
+            check(cupti.cuptiActivityRegisterTimestampCallback(now_ns)) &&
+            check(cupti.cuptiActivityRegisterCallbacks(give_buffer, take_buffer));
+  for (size_t i = 0; ok && i < sizeof kinds / sizeof *kinds; i++)
+    ok = check(cupti.cuptiActivityEnable(kinds[i]));
+  if (ok) {
+    pthread_atfork(NULL, NULL, on_fork_in_child);
+    atexit(on_exit_of_program);
+  }
+  return ok;
+}
+
+static void start_flushing(void) {
+  pthread_t thread;
+  sigset_t all;
+  sigset_t before;
+  is_recording = true;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  if (pthread_create(&thread, NULL, keep_flushing, NULL) == 0)
+    pthread_detach(thread);
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+/* Connecting may start the driver, which then calls this again, so it must not wait for itself. */
+int InitializeInjection(void) {
+  if (atomic_exchange(&has_begun, true) || !wpl_log_begin())
+    return 1;
+  is_connected = is_connected || connect_to_cupti();
+  if (is_connected)
+    start_flushing();
+  return 1;
+}
+
+/* NVTX calls this at its first use, which may come before CUDA's. */
+int InitializeInjectionNvtx2(void *get_export_table) {
+  InitializeInjection();
+  return is_connected && cupti.initialize_nvtx ? cupti.initialize_nvtx(get_export_table) : 0;
+}

@@ -1,0 +1,99 @@
+/* Later versions of these records only add to their ends, so the oldest that has what is needed
+ * reads them all. */
+#include "gpu/recorder/records.h"
+
+#include "gpu/recorder/log.h"
+
+#include <unistd.h>
+
+#define TIMED_WORK(entry_type, record)                                                             \
+  .type = (entry_type), .start_ns = (record)->start, .end_ns = (record)->end,                      \
+  .id = (record)->correlationId, .device = (record)->deviceId, .stream = (record)->streamId
+
+#define COPY(record)                                                                               \
+  ((WplEntry){TIMED_WORK(WPL_ENTRY_COPY, record), .amount = (record)->bytes,                       \
+              .direction = (record)->copyKind, .from = (record)->srcKind,                          \
+              .to = (record)->dstKind})
+
+static void log_kernel(const CUpti_ActivityKernel4 *kernel) {
+  wpl_log_add(&(WplEntry){
+      TIMED_WORK(WPL_ENTRY_KERNEL, kernel), .slot = wpl_log_name(kernel->name),
+      .registers = kernel->registersPerThread,
+      .amount = (uint64_t)kernel->staticSharedMemory + (uint64_t)kernel->dynamicSharedMemory,
+      .grid = {(uint32_t)kernel->gridX, (uint32_t)kernel->gridY, (uint32_t)kernel->gridZ},
+      .block = {(uint32_t)kernel->blockX, (uint32_t)kernel->blockY, (uint32_t)kernel->blockZ}});
+}
+
+static void log_memset(const CUpti_ActivityMemset *set) {
+  wpl_log_add(&(WplEntry){TIMED_WORK(WPL_ENTRY_MEMSET, set), .amount = set->bytes});
+}
+
+static void log_call(const WplCupti *cupti, const CUpti_ActivityAPI *call) {
+  const char *name = NULL;
+  if (cupti->cuptiGetCallbackName(call->kind == CUPTI_ACTIVITY_KIND_RUNTIME
+                                      ? CUPTI_CB_DOMAIN_RUNTIME_API
+                                      : CUPTI_CB_DOMAIN_DRIVER_API,
+                                  call->cbid, &name) != CUPTI_SUCCESS)
+    name = "CUDA call";
+  wpl_log_add(&(WplEntry){.type = WPL_ENTRY_CALL,
+                          .slot = wpl_log_name(name),
+                          .start_ns = call->start,
+                          .end_ns = call->end,
+                          .id = call->correlationId,
+                          .thread = call->threadId});
+}
+
+/* A forked child inherits what its parent had not yet written. */
+static void log_marker(const CUpti_ActivityMarker2 *marker, uint32_t process) {
+  const bool is_start = marker->flags & CUPTI_ACTIVITY_FLAG_MARKER_START;
+  if ((is_start || marker->flags & CUPTI_ACTIVITY_FLAG_MARKER_END) &&
+      marker->objectId.pt.processId == process)
+    wpl_log_add(&(WplEntry){.type = is_start ? WPL_ENTRY_RANGE_START : WPL_ENTRY_RANGE_END,
+                            .slot = is_start ? wpl_log_name(marker->name) : 0,
+                            .start_ns = marker->timestamp,
+                            .id = marker->id,
+                            .thread = marker->objectId.pt.threadId});
+}
+
+static void log_device(const CUpti_ActivityDevice2 *device) {
+  uint32_t hash = 0;
+  for (size_t i = 0; i < sizeof device->uuid.bytes; i++)
+    hash = hash * 257 + (uint8_t)device->uuid.bytes[i];
+  wpl_log_add(&(WplEntry){.type = WPL_ENTRY_DEVICE,
+                          .slot = wpl_log_name(device->name),
+                          .id = hash,
+                          .device = device->id});
+}
+
+void wpl_log_records(const WplCupti *cupti, uint8_t *buffer, size_t used_bytes) {
+  const uint32_t process = (uint32_t)getpid();
+  CUpti_Activity *record = NULL;
+  while (cupti->cuptiActivityGetNextRecord(buffer, used_bytes, &record) == CUPTI_SUCCESS) {
+    switch (record->kind) {
+    case CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL:
+      log_kernel((const CUpti_ActivityKernel4 *)record);
+      break;
+    case CUPTI_ACTIVITY_KIND_MEMCPY:
+      wpl_log_add(&COPY((const CUpti_ActivityMemcpy *)record));
+      break;
+    case CUPTI_ACTIVITY_KIND_MEMCPY2:
+      wpl_log_add(&COPY((const CUpti_ActivityMemcpyPtoP *)record));
+      break;
+    case CUPTI_ACTIVITY_KIND_MEMSET:
+      log_memset((const CUpti_ActivityMemset *)record);
+      break;
+    case CUPTI_ACTIVITY_KIND_RUNTIME:
+    case CUPTI_ACTIVITY_KIND_DRIVER:
+      log_call(cupti, (const CUpti_ActivityAPI *)record);
+      break;
+    case CUPTI_ACTIVITY_KIND_MARKER:
+      log_marker((const CUpti_ActivityMarker2 *)record, process);
+      break;
+    case CUPTI_ACTIVITY_KIND_DEVICE:
+      log_device((const CUpti_ActivityDevice2 *)record);
+      break;
+    default:
+      break;
+    }
+  }
+}

@@ -1,0 +1,155 @@
+#include "client/tracing.h"
+
+#include "config.h"
+#include "model/units.h"
+#include "traces/logs.h"
+#include "traces/recorder-log.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <string.h>
+#include <sys/wait.h>
+
+#define RECORDER_NAME "libwarpline-recorder.so"
+#define CUDA_VARIABLE "CUDA_INJECTION64_PATH"
+#define NVTX_VARIABLE "NVTX_INJECTION64_PATH"
+
+struct WplTracing {
+  char *folder;  /* of the logs */
+  char *program; /* without its folder or its arguments, which may be private */
+};
+
+/* Beside this program in the build folder, and among its libraries once installed. */
+static char *find_recorder(GError **error) {
+  static const char *const places[] = {".", WPL_PRIVATE_LIBRARIES_FROM_BIN};
+  g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+  g_autofree char *folder = g_path_get_dirname(self ?: ".");
+  g_autofree char *worker = g_find_program_in_path("warpline-worker");
+  g_autofree char *worker_folder = g_path_get_dirname(worker ?: self ?: ".");
+  for (size_t i = 0; i < 2 * G_N_ELEMENTS(places); i++) {
+    g_autofree char *path = g_build_filename(i < G_N_ELEMENTS(places) ? folder : worker_folder,
+                                             places[i % G_N_ELEMENTS(places)], RECORDER_NAME, NULL);
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+      return g_canonicalize_filename(path, NULL);
+  }
+  wpl_set_error(error, WPL_CAUSE_UNSUPPORTED, "%s",
+                WPL_HAS_CUPTI ? "The recorder, " RECORDER_NAME
+                                ", is missing. Install Warpline again."
+                              : "This Warpline cannot record, because it was built without CUDA "
+                                "or without CUPTI’s headers. Install them, and build again.");
+  return NULL;
+}
+
+static GStrv environment_for(const char *recorder, const char *log_folder) {
+  GStrv variables = g_environ_setenv(g_get_environ(), CUDA_VARIABLE, recorder, TRUE);
+  variables = g_environ_setenv(variables, NVTX_VARIABLE, recorder, TRUE);
+  return g_environ_setenv(variables, WPL_LOG_FOLDER_VARIABLE, log_folder, TRUE);
+}
+
+static bool spawn(char **argv, char **variables, const WplLaunch *launch, GPid *pid,
+                  GError **error) {
+  g_autoptr(GError) cause = NULL;
+  g_autofree char *shown = wpl_printable(argv[0]);
+  const GSpawnFlags flags =
+      G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
+      (launch->output_fd < 0 ? G_SPAWN_CHILD_INHERITS_STDIN | G_SPAWN_LEAVE_DESCRIPTORS_OPEN : 0);
+  if (g_spawn_async_with_fds(launch->folder, argv, variables, flags, launch->setup,
+                             launch->setup_data, pid, -1, launch->output_fd, launch->output_fd,
+                             &cause))
+    return true;
+  g_autofree char *here = g_build_filename(launch->folder ?: ".", argv[0], NULL);
+  const bool is_bare = !strchr(argv[0], '/');
+  if (cause->code != G_SPAWN_ERROR_NOENT)
+    g_set_error(error, cause->domain, cause->code, "%s.", cause->message);
+  else if (is_bare && *argv[0] && g_file_test(here, G_FILE_TEST_IS_REGULAR))
+    g_set_error(error, cause->domain, cause->code,
+                "“%s” was not found on the PATH. For the one in this folder, say “./%s”.", shown,
+                shown);
+  else
+    g_set_error(error, cause->domain, cause->code, "The program “%s” was not found.", shown);
+  return false;
+}
+
+WplTracing *wpl_tracing_start(char **argv, const WplLaunch *launch, GPid *pid, GError **error) {
+  const char *other = g_getenv(CUDA_VARIABLE);
+  if (other && *other) {
+    wpl_set_error(error, WPL_CAUSE_UNSUPPORTED,
+                  "This is already under a profiler, since " CUDA_VARIABLE
+                  " is set, and CUDA allows only one.");
+    return NULL;
+  }
+  g_autofree char *recorder = find_recorder(error);
+  if (!recorder)
+    return NULL;
+  g_autofree char *name = g_filename_display_basename(argv[0]);
+  g_autofree char *pattern = g_build_filename(g_get_tmp_dir(), "warpline-record-XXXXXX", NULL);
+  if (!g_mkdtemp(pattern)) {
+    wpl_set_error(error, WPL_CAUSE_BAD_FILE, "Cannot make a folder to record in, in “%s”: %s.",
+                  g_get_tmp_dir(), g_strerror(errno));
+    return NULL;
+  }
+  g_autoptr(WplTracing) tracing = g_new0(WplTracing, 1);
+  *tracing = (WplTracing){g_canonicalize_filename(pattern, NULL), wpl_printable(name)};
+  g_auto(GStrv) variables = environment_for(recorder, tracing->folder);
+  return spawn(argv, variables, launch, pid, error) ? g_steal_pointer(&tracing) : NULL;
+}
+
+static void warn_of_gaps(WplTrace *trace, const WplLogsReport *report, int wait_status) {
+  WplRun *run = wpl_trace_run(trace);
+  if (report->is_cut_short)
+    wpl_trace_mark_incomplete(trace, "the program did more than a file can hold");
+  else if (WIFSIGNALED(wait_status))
+    wpl_trace_mark_incomplete(trace, wpl_text_printf("signal %d (%s) ended the program",
+                                                     WTERMSIG(wait_status),
+                                                     g_strsignal(WTERMSIG(wait_status)))
+                                         .text);
+  else if (report->n_unfinished > 0)
+    wpl_trace_mark_incomplete(
+        trace, wpl_text_printf(
+                   "%s ended abruptly, outlived the program or had no disk left",
+                   wpl_format_plural((int64_t)report->n_unfinished, "process", "processes").text)
+                   .text);
+  if (report->trouble)
+    wpl_run_warn(run, "unrecorded", "One process or more was not recorded: %s.", report->trouble);
+  if (run->dropped_records > 0)
+    wpl_run_warn(run, "dropped", "CUPTI dropped %s, so the totals are too low.",
+                 wpl_format_plural(run->dropped_records, "record", "records").text);
+}
+
+WplRun *wpl_tracing_finish(const WplTracing *tracing, int wait_status, GError **error) {
+  g_autoptr(WplTrace) trace = wpl_trace_new(&WPL_DEFAULT_LIMITS);
+  WplRun *run = wpl_trace_run(trace);
+  WplLogsReport report;
+  wpl_logs_read(tracing->folder, trace, &report);
+  g_autofree char *trouble = report.trouble;
+  if (report.n_using_cuda == 0 && trouble) {
+    wpl_set_error(error, WPL_CAUSE_UNSUPPORTED, "“%s” was not recorded: %s.", tracing->program,
+                  trouble);
+    return NULL;
+  }
+  if (report.n_using_cuda == 0) {
+    wpl_set_error(error, WPL_CAUSE_NO_DEVICE,
+                  "“%s” never used CUDA, or found no driver, so nothing was recorded.",
+                  tracing->program);
+    return NULL;
+  }
+  g_free(run->program);
+  run->program = g_strdup(tracing->program);
+  run->device.kind = WPL_DEVICE_CUDA;
+  run->timer = g_strdup("hardware");
+  wpl_run_stamp(run);
+  warn_of_gaps(trace, &report, wait_status);
+  return wpl_trace_finish(trace, error);
+}
+
+void wpl_tracing_free(WplTracing *tracing) {
+  g_autoptr(GDir) dir = g_dir_open(tracing->folder, 0, NULL);
+  for (const char *name; dir && (name = g_dir_read_name(dir));) {
+    g_autofree char *path = g_build_filename(tracing->folder, name, NULL);
+    g_unlink(path);
+  }
+  g_rmdir(tracing->folder);
+  g_free(tracing->folder);
+  g_free(tracing->program);
+  g_free(tracing);
+}

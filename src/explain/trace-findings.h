@@ -1,0 +1,7 @@
+/* What is worth mending in someone's own program. */
+#pragma once
+
+#include "explain/findings.h"
+
+/* Of WplFinding, in no order. */
+GPtrArray *wpl_trace_findings_of(const WplRun *run);

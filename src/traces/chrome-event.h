@@ -1,0 +1,17 @@
+/* One event of a Chrome trace, read from its tokens. */
+#pragma once
+
+#include "formats/json.h"
+#include "traces/trace.h"
+
+typedef struct WplChromeEvents WplChromeEvents;
+
+WplChromeEvents *wpl_chrome_events_new(WplTrace *trace);
+void wpl_chrome_events_free(WplChromeEvents *events);
+
+/* `depth` is 0 for an event's own braces. */
+bool wpl_chrome_events_add(WplChromeEvents *events, const WplJsonToken *token, size_t depth,
+                           GError **error);
+
+/* How many objects so far had a phase, as only a trace's have. */
+size_t wpl_chrome_events_count(const WplChromeEvents *events);

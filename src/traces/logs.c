@@ -1,0 +1,238 @@
+#include "traces/logs.h"
+
+#include "traces/recorder-log.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define MAX_DEVICES 256
+
+typedef struct {
+  char *text;
+  uint32_t name; /* in the trace; 0 until it is asked for */
+} Slot;
+
+typedef struct {
+  uint32_t identity;
+  char *name; /* NULL if there is no such device */
+} Device;
+
+typedef struct {
+  WplTrace *trace;
+  WplLogsReport *report;
+  Device *devices; /* of all processes, by their numbers in the trace */
+  uint32_t process;
+  uint64_t last_ns;
+  bool uses_cuda;
+  bool has_ended;
+  GHashTable *half_ranges;
+  Device own_devices[MAX_DEVICES]; /* by the numbers that this process gives them */
+  Slot slots[WPL_LOG_SLOTS];
+} Log;
+
+static Slot *slot_of(Log *log, const WplEntry *entry) {
+  return &log->slots[entry->slot % WPL_LOG_SLOTS];
+}
+
+static const char *text_of(Log *log, const WplEntry *entry) {
+  return slot_of(log, entry)->text ?: "";
+}
+
+static uint32_t name_of(Log *log, const WplEntry *entry) {
+  Slot *slot = slot_of(log, entry);
+  const char *text = text_of(log, entry);
+  if (!slot->name)
+    slot->name = entry->type == WPL_ENTRY_KERNEL ? wpl_trace_kernel_name(log->trace, text, true)
+                 : entry->type == WPL_ENTRY_CALL ? wpl_trace_call_name(log->trace, text)
+                                                 : wpl_trace_name(log->trace, text, strlen(text));
+  return slot->name;
+}
+
+static bool read_text(Log *log, const WplEntry *entry, FILE *file) {
+  Slot *slot = slot_of(log, entry);
+  if (entry->amount > WPL_LOG_MAX_TEXT_BYTES)
+    return false;
+  g_free(slot->text);
+  *slot = (Slot){g_malloc0(entry->amount + 1)};
+  return fread(slot->text, 1, entry->amount, file) == entry->amount;
+}
+
+/* Processes that were each given one GPU all call it 0. A GPU keeps the number that it first had,
+ * unless another has that. */
+static int64_t number_of_device(Log *log, uint32_t own_number) {
+  const Device *own = &log->own_devices[own_number % MAX_DEVICES];
+  if (!own->name)
+    return own_number;
+  for (size_t step = 0; step < MAX_DEVICES; step++) {
+    const size_t number = (own_number + step) % MAX_DEVICES;
+    if (log->devices[number].name && log->devices[number].identity == own->identity)
+      return (int64_t)number;
+  }
+  for (size_t number = own_number; number < MAX_DEVICES; number++) {
+    if (!log->devices[number].name) {
+      log->devices[number] = (Device){own->identity, g_strdup(own->name)};
+      return (int64_t)number;
+    }
+  }
+  return own_number;
+}
+
+static WplTraceEvent event_of(const Log *log, const WplEntry *entry) {
+  WplTraceEvent event = WPL_TRACE_EVENT(WPL_SPAN_HOST);
+  event.start_ns = (int64_t)entry->start_ns ?: WPL_UNKNOWN;
+  event.end_ns = (int64_t)entry->end_ns;
+  event.process = event.detail.pid = log->process;
+  event.correlation = entry->id;
+  return event;
+}
+
+static bool add_work(Log *log, const WplEntry *entry) {
+  WplTraceEvent event = event_of(log, entry);
+  event.detail.device = number_of_device(log, entry->device);
+  event.stream = entry->stream;
+  if (entry->type == WPL_ENTRY_KERNEL) {
+    event.kind = WPL_SPAN_KERNEL;
+    event.name = name_of(log, entry);
+    event.detail.registers = entry->registers;
+    event.detail.shared_bytes = (int64_t)entry->amount;
+    memcpy(event.detail.grid, entry->grid, sizeof entry->grid);
+    memcpy(event.detail.block, entry->block, sizeof entry->block);
+    return wpl_trace_add(log->trace, &event, NULL);
+  }
+  event.bytes = (int64_t)entry->amount;
+  if (entry->type == WPL_ENTRY_MEMSET)
+    wpl_trace_describe_memset(log->trace, &event);
+  else
+    wpl_trace_describe_copy(log->trace, &event, entry->direction, wpl_cupti_memory(entry->from),
+                            wpl_cupti_memory(entry->to));
+  return wpl_trace_add(log->trace, &event, NULL);
+}
+
+static bool add_call(Log *log, const WplEntry *entry) {
+  WplTraceEvent event = event_of(log, entry);
+  event.name = name_of(log, entry);
+  event.detail.tid = entry->thread;
+  return wpl_trace_add(log->trace, &event, NULL);
+}
+
+/* A range that ends on another thread than its own may have its end in the log first. */
+static bool add_half_of_range(Log *log, const WplEntry *entry) {
+  void *key = GUINT_TO_POINTER(entry->id);
+  WplTraceEvent *range = g_hash_table_lookup(log->half_ranges, key);
+  if (!range) {
+    range = g_memdup2(&WPL_TRACE_EVENT(WPL_SPAN_HOST), sizeof *range);
+    range->detail.pid = log->process;
+    range->detail.is_range = true;
+    g_hash_table_insert(log->half_ranges, key, range);
+  }
+  if (entry->type == WPL_ENTRY_RANGE_START) {
+    range->start_ns = (int64_t)entry->start_ns;
+    range->name = name_of(log, entry);
+    range->detail.tid = entry->thread;
+  } else {
+    range->end_ns = (int64_t)entry->start_ns;
+  }
+  if (range->start_ns < 0 || range->end_ns < 0)
+    return true;
+  const bool fits = wpl_trace_add(log->trace, range, NULL);
+  g_hash_table_remove(log->half_ranges, key);
+  return fits;
+}
+
+static void end_open_range(void *key, void *value, void *data) {
+  const Log *log = data;
+  WplTraceEvent *range = value;
+  range->end_ns = (int64_t)log->last_ns;
+  if (range->start_ns >= 0)
+    log->report->is_cut_short |= !wpl_trace_add(log->trace, range, NULL);
+}
+
+/* False when the trace can take no more. */
+static bool take(Log *log, const WplEntry *entry) {
+  Device *device = &log->own_devices[entry->device % MAX_DEVICES];
+  log->last_ns = MAX(log->last_ns, MAX(entry->start_ns, entry->end_ns));
+  switch (entry->type) {
+  case WPL_ENTRY_BEGIN:
+    log->process = entry->id;
+    break;
+  case WPL_ENTRY_END:
+    log->has_ended = true;
+    break;
+  case WPL_ENTRY_TROUBLE:
+    log->has_ended = true;
+    if (!log->report->trouble)
+      log->report->trouble = g_utf8_make_valid(text_of(log, entry), -1);
+    break;
+  case WPL_ENTRY_DROPPED:
+    wpl_trace_run(log->trace)->dropped_records += (int64_t)MIN(entry->amount, UINT32_MAX);
+    break;
+  case WPL_ENTRY_DEVICE:
+    g_free(device->name);
+    *device = (Device){entry->id, g_utf8_make_valid(text_of(log, entry), -1)};
+    break;
+  case WPL_ENTRY_KERNEL:
+  case WPL_ENTRY_COPY:
+  case WPL_ENTRY_MEMSET:
+    log->uses_cuda = true;
+    return add_work(log, entry);
+  case WPL_ENTRY_CALL:
+    log->uses_cuda = true;
+    return add_call(log, entry);
+  case WPL_ENTRY_RANGE_START:
+  case WPL_ENTRY_RANGE_END:
+    return add_half_of_range(log, entry);
+  case WPL_ENTRY_TEXT:
+    break;
+  }
+  return true;
+}
+
+static void read_log(FILE *file, WplTrace *trace, Device *devices, WplLogsReport *report) {
+  g_autofree Log *log = g_new0(Log, 1);
+  g_autoptr(GHashTable) half_ranges = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  log->trace = trace;
+  log->report = report;
+  log->devices = devices;
+  log->half_ranges = half_ranges;
+  for (WplEntry entry; !report->is_cut_short && fread(&entry, sizeof entry, 1, file) == 1;) {
+    if (entry.type == WPL_ENTRY_TEXT && !read_text(log, &entry, file))
+      break;
+    report->is_cut_short = !take(log, &entry);
+  }
+  g_hash_table_foreach(half_ranges, end_open_range, log);
+  report->n_using_cuda += log->uses_cuda || !log->has_ended;
+  report->n_unfinished += !log->has_ended;
+  for (size_t i = 0; i < WPL_LOG_SLOTS; i++)
+    g_free(log->slots[i].text);
+  for (size_t i = 0; i < MAX_DEVICES; i++)
+    g_free(log->own_devices[i].name);
+}
+
+static int compare_paths(gconstpointer a, gconstpointer b) {
+  return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void wpl_logs_read(const char *folder, WplTrace *trace, WplLogsReport *report) {
+  g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+  g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+  WplRun *run = wpl_trace_run(trace);
+  Device devices[MAX_DEVICES] = {0};
+  *report = (WplLogsReport){0};
+  run->dropped_records = 0;
+  for (const char *name; dir && (name = g_dir_read_name(dir));)
+    g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+  g_ptr_array_sort(paths, compare_paths);
+  for (size_t i = 0; i < paths->len && !report->is_cut_short; i++) {
+    FILE *file = fopen(g_ptr_array_index(paths, i), "re");
+    if (!file) {
+      report->n_unfinished++;
+      continue;
+    }
+    read_log(file, trace, devices, report);
+    fclose(file);
+  }
+  for (size_t i = 0; i < MAX_DEVICES; i++) {
+    run->device.name = run->device.name ?: g_strdup(devices[i].name);
+    g_free(devices[i].name);
+  }
+}

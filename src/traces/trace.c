@@ -1,0 +1,221 @@
+#include "traces/trace.h"
+
+#include "model/units.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define N_RECENT 1024
+#define MAX_NAME_BYTES 4096
+
+/* Each back reference can double a demangled name. */
+#define MAX_STRANGE_REFERENCES 32
+
+typedef struct {
+  const char *text;
+  size_t length;
+  uint32_t id;
+} RecentName;
+
+struct WplTrace {
+  WplRun *run;
+  int64_t max_spans;
+  int64_t n_left_out;
+  int64_t duration_sum_ns; /* kept only to be sure that later sums cannot overflow */
+  int64_t bytes_sum;
+  int64_t first_process;
+  GByteArray *waits; /* by name: 0 until it is known, then 1, or 2 for a call that waits */
+  GHashTable *kernel_names;
+  RecentName recent[N_RECENT];
+};
+
+WplTrace *wpl_trace_new(const WplLimits *limits) {
+  WplTrace *trace = g_new0(WplTrace, 1);
+  trace->run = wpl_run_new(NULL);
+  trace->run->program = g_strdup(WPL_UNNAMED_TRACE);
+  trace->max_spans = limits->spans;
+  trace->first_process = WPL_UNKNOWN;
+  trace->waits = g_byte_array_new();
+  trace->kernel_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  return trace;
+}
+
+void wpl_trace_free(WplTrace *trace) {
+  wpl_run_unref(trace->run);
+  g_byte_array_unref(trace->waits);
+  g_hash_table_unref(trace->kernel_names);
+  g_free(trace);
+}
+
+WplRun *wpl_trace_run(WplTrace *trace) {
+  return trace->run;
+}
+
+uint32_t wpl_trace_name(WplTrace *trace, const char *text, size_t length) {
+  const unsigned char *bytes = (const unsigned char *)text;
+  length = MIN(length, MAX_NAME_BYTES);
+  if (length == 0)
+    return 0;
+  RecentName *recent =
+      &trace->recent[(length * 61 + bytes[length / 3] * 31U + bytes[length / 2] * 7U +
+                      bytes[length - length / 4 - 1] * 13U + bytes[length - 1]) %
+                     N_RECENT];
+  if (recent->length != length || memcmp(recent->text, text, length) != 0) {
+    g_autofree char *valid = g_utf8_make_valid(text, (gssize)length);
+    const uint32_t id = wpl_spans_intern_name(&trace->run->spans, valid);
+    *recent = (RecentName){wpl_spans_name(&trace->run->spans, id), strlen(valid), id};
+  }
+  return recent->id;
+}
+
+uint32_t wpl_trace_call_name(WplTrace *trace, const char *text) {
+  const char *suffix = g_strrstr(text, "_v");
+  const bool is_versioned = suffix && suffix[2] && !suffix[2 + strspn(suffix + 2, G_CSET_DIGITS)];
+  return wpl_trace_name(trace, text, is_versioned ? (size_t)(suffix - text) : strlen(text));
+}
+
+typedef char *(*Demangler)(const char *mangled, char *buffer, size_t *length, int *status);
+
+static void *find_demangler(void *unused) {
+  void *library = dlopen("libstdc++.so.6", RTLD_LAZY);
+  return library ? dlsym(library, "__cxa_demangle") : NULL;
+}
+
+static size_t count_references(const char *text) {
+  size_t count = 0;
+  for (; *text; text++)
+    count += strchr("ST", *text) && text[1 + strspn(text + 1, G_CSET_DIGITS G_CSET_A_2_Z)] == '_';
+  return count;
+}
+
+uint32_t wpl_trace_kernel_name(WplTrace *trace, const char *text, bool is_trusted) {
+  static GOnce once = G_ONCE_INIT;
+  void *known = g_hash_table_lookup(trace->kernel_names, text);
+  if (known)
+    return GPOINTER_TO_UINT(known);
+  const bool is_safe = is_trusted || (strlen(text) < MAX_NAME_BYTES &&
+                                      count_references(text) <= MAX_STRANGE_REFERENCES);
+  const Demangler demangle = g_str_has_prefix(text, "_Z") && is_safe
+                                 ? (Demangler)g_once(&once, find_demangler, NULL)
+                                 : NULL;
+  char *plain = demangle ? demangle(text, NULL, NULL, NULL) : NULL;
+  const uint32_t id = wpl_trace_name(trace, plain ?: text, strlen(plain ?: text));
+  free(plain);
+  g_hash_table_insert(trace->kernel_names, g_strdup(text), GUINT_TO_POINTER(id));
+  return id;
+}
+
+WplHostMemory wpl_cupti_memory(int64_t kind) {
+  static const WplHostMemory memories[] = {WPL_HOST_MEMORY_UNKNOWN, WPL_HOST_MEMORY_PAGEABLE,
+                                           WPL_HOST_MEMORY_PINNED,  WPL_HOST_MEMORY_UNKNOWN,
+                                           WPL_HOST_MEMORY_UNKNOWN, WPL_HOST_MEMORY_MANAGED};
+  return kind >= 0 && kind < (int64_t)G_N_ELEMENTS(memories) ? memories[kind]
+                                                             : WPL_HOST_MEMORY_UNKNOWN;
+}
+
+void wpl_trace_describe_copy(WplTrace *trace, WplTraceEvent *event, int64_t direction,
+                             WplHostMemory from, WplHostMemory to) {
+  /* From 3 to 7, one end or both is a CUDA array. From 11 on, managed memory migrates. */
+  static const struct {
+    WplSpanKind kind;
+    const char *name;
+  } directions[] = {{WPL_SPAN_OTHER, "copy"},        {WPL_SPAN_H2D, "copy in"},
+                    {WPL_SPAN_D2H, "copy out"},      {WPL_SPAN_H2D, "copy in"},
+                    {WPL_SPAN_D2H, "copy out"},      {WPL_SPAN_D2D, "copy"},
+                    {WPL_SPAN_D2D, "copy"},          {WPL_SPAN_D2D, "copy"},
+                    {WPL_SPAN_D2D, "copy"},          {WPL_SPAN_OTHER, "copy on the host"},
+                    {WPL_SPAN_D2D, "peer copy"},     {WPL_SPAN_H2D, "migration in"},
+                    {WPL_SPAN_D2H, "migration out"}, {WPL_SPAN_D2D, "migration across"}};
+  const size_t index =
+      direction > 0 && direction < (int64_t)G_N_ELEMENTS(directions) ? (size_t)direction : 0;
+  event->kind = directions[index].kind;
+  event->detail.memory = index > 10                    ? WPL_HOST_MEMORY_MANAGED
+                         : event->kind == WPL_SPAN_H2D ? from
+                         : event->kind == WPL_SPAN_D2H ? to
+                                                       : WPL_HOST_MEMORY_UNKNOWN;
+  const char *memory = wpl_names_get(wpl_host_memory_names, (int)event->detail.memory);
+  const WplText name =
+      wpl_text_printf("%s%s%s", memory ?: "", memory ? " " : "", directions[index].name);
+  event->name = wpl_trace_name(trace, name.text, strlen(name.text));
+}
+
+void wpl_trace_describe_memset(WplTrace *trace, WplTraceEvent *event) {
+  event->kind = WPL_SPAN_OTHER;
+  event->name = wpl_trace_name(trace, "memset", strlen("memset"));
+  event->detail.kind_name = event->name;
+}
+
+static bool is_wait(WplTrace *trace, uint32_t name) {
+  while (trace->waits->len <= name)
+    g_byte_array_append(trace->waits, (const guint8 *)"", 1);
+  if (!trace->waits->data[name])
+    trace->waits->data[name] =
+        1 + (strstr(wpl_spans_name(&trace->run->spans, name), "Synchronize") != NULL);
+  return trace->waits->data[name] == 2;
+}
+
+/* Each process counts from 1, so those after the first are moved far apart. */
+static uint32_t correlation_of(WplTrace *trace, const WplTraceEvent *event) {
+  if (event->correlation <= 0)
+    return 0;
+  if (trace->first_process == WPL_UNKNOWN)
+    trace->first_process = event->process;
+  const bool is_other = event->process >= 0 && event->process != trace->first_process;
+  return (uint32_t)event->correlation + (is_other ? (uint32_t)event->process * 0x9E3779B1U : 0);
+}
+
+bool wpl_trace_add(WplTrace *trace, const WplTraceEvent *event, GError **error) {
+  WplSpans *spans = &trace->run->spans;
+  if (event->start_ns < 0 || event->end_ns < event->start_ns ||
+      event->end_ns - event->start_ns > WPL_MAX_TIME_NS) {
+    trace->n_left_out++;
+    return true;
+  }
+  if ((int64_t)spans->count >= trace->max_spans)
+    return wpl_fail(error, WPL_CAUSE_TOO_BIG, "it has more than %s spans",
+                    wpl_format_count(trace->max_spans).text);
+  if (__builtin_add_overflow(trace->duration_sum_ns, event->end_ns - event->start_ns,
+                             &trace->duration_sum_ns) ||
+      __builtin_add_overflow(trace->bytes_sum, MAX(event->bytes, 0), &trace->bytes_sum))
+    return wpl_fail(error, WPL_CAUSE_TOO_BIG, "its times or sizes are too large to be real");
+  const WplSpan span = {.start_ns = event->start_ns,
+                        .duration_ns = event->end_ns - event->start_ns,
+                        .bytes = MAX(event->bytes, WPL_UNKNOWN),
+                        .stream = event->stream >= 0 && event->stream <= INT32_MAX
+                                      ? (int32_t)event->stream
+                                      : WPL_UNKNOWN,
+                        .correlation = correlation_of(trace, event),
+                        .name = event->name,
+                        .detail = wpl_spans_intern_detail(spans, &event->detail),
+                        .kind = event->kind,
+                        .waiting = event->kind == WPL_SPAN_HOST && !event->detail.is_range &&
+                                   is_wait(trace, event->name)};
+  return wpl_spans_append(spans, &span) ||
+         wpl_fail(error, WPL_CAUSE_TOO_BIG, "there is not enough memory for its spans");
+}
+
+void wpl_trace_mark_incomplete(WplTrace *trace, const char *cause) {
+  wpl_run_warn(trace->run, "incomplete", "The trace is incomplete: %s.", cause);
+}
+
+WplRun *wpl_trace_finish(WplTrace *trace, GError **error) {
+  WplSpans *spans = &trace->run->spans;
+  int64_t origin_ns = INT64_MAX;
+  for (size_t i = 0; i < spans->count; i++)
+    origin_ns = MIN(origin_ns, spans->items[i].start_ns);
+  for (size_t i = 0; i < spans->count; i++) {
+    spans->items[i].start_ns -= origin_ns;
+    if (wpl_span_end_ns(&spans->items[i]) > WPL_MAX_TIME_NS) {
+      wpl_set_error(error, WPL_CAUSE_BAD_FILE, "its events lie more than 100 days apart");
+      return NULL;
+    }
+  }
+  if (trace->n_left_out > 0)
+    wpl_run_warn(
+        trace->run, "left-out", "%s no usable times, and left out.",
+        wpl_format_plural(trace->n_left_out, "event was found with", "events were found with")
+            .text);
+  wpl_run_finish(trace->run);
+  return wpl_run_ref(trace->run);
+}

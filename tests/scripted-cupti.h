@@ -1,0 +1,14 @@
+/* A stand-in for libcupti.so, so that the real recorder can be tested with no GPU. With WPL_SCRIPT
+ * set to "taken" another profiler has it, and with "drops" it reports 7 dropped records. */
+#pragma once
+
+#include <cupti.h>
+
+/* As CUPTI would when the thing happened. A kind that was not enabled is ignored. */
+void scripted_cupti_emit(const void *record, size_t size_bytes);
+
+/* By the client's clock. */
+uint64_t scripted_cupti_now(void);
+
+/* The number of a call's name. */
+CUpti_CallbackId scripted_cupti_call(const char *name);

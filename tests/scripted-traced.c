@@ -1,0 +1,132 @@
+/* What traced.cu does, acted out over the scripted CUPTI. It loads the recorder as the driver and
+ * NVTX would. */
+#include "tests/scripted-cupti.h"
+
+#include <dlfcn.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define N_BYTES (1 << 20)
+#define EMIT(type, ...) scripted_cupti_emit(&(type){__VA_ARGS__}, sizeof(type))
+#define TIMES .start = scripted_cupti_now(), .end = scripted_cupti_now() + 100
+
+static uint32_t correlation;
+
+static void *injected(const char *variable, const char *function) {
+  const char *path = getenv(variable);
+  void *library = path ? dlopen(path, RTLD_NOW) : NULL;
+  void *symbol = library ? dlsym(library, function) : NULL;
+  if (!symbol)
+    exit(3);
+  return symbol;
+}
+
+static void start_driver(char identity) {
+  ((int (*)(void))injected("CUDA_INJECTION64_PATH", "InitializeInjection"))();
+  EMIT(CUpti_ActivityDevice2, CUPTI_ACTIVITY_KIND_DEVICE, .uuid = {{identity}},
+       .name = "Scripted GPU");
+}
+
+static void mark(const char *name, uint32_t id) {
+  ((int (*)(void *))injected("NVTX_INJECTION64_PATH", "InitializeInjectionNvtx2"))(NULL);
+  EMIT(CUpti_ActivityMarker2, CUPTI_ACTIVITY_KIND_MARKER,
+       name ? CUPTI_ACTIVITY_FLAG_MARKER_START : CUPTI_ACTIVITY_FLAG_MARKER_END,
+       scripted_cupti_now(), id, .objectId.pt = {(uint32_t)getpid(), (uint32_t)getpid()},
+       .name = name);
+}
+
+static void call_on(const char *name, uint32_t thread) {
+  EMIT(CUpti_ActivityAPI, CUPTI_ACTIVITY_KIND_RUNTIME, scripted_cupti_call(name), TIMES,
+       .threadId = (uint32_t)getpid() + thread, .correlationId = ++correlation);
+}
+
+static void kernel(const char *name, uint32_t stream) {
+  EMIT(CUpti_ActivityKernel4, CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, TIMES, .streamId = stream,
+       .gridX = 1024, .gridY = 1, .gridZ = 1, .blockX = 256, .blockY = 1, .blockZ = 1,
+       .registersPerThread = 16, .staticSharedMemory = 1024, .dynamicSharedMemory = 64,
+       .correlationId = correlation, .name = name);
+}
+
+static void copy(uint8_t direction, uint8_t from, uint8_t to, uint32_t stream) {
+  EMIT(CUpti_ActivityMemcpy, CUPTI_ACTIVITY_KIND_MEMCPY, direction, from, to, TIMES,
+       .bytes = N_BYTES, .streamId = stream, .correlationId = correlation);
+}
+
+static void tour(void) {
+  const uint8_t device = CUPTI_ACTIVITY_MEMORY_KIND_DEVICE;
+  mark("tour", 1);
+  start_driver('a');
+  call_on("cudaMemset_v3020", 0);
+  EMIT(CUpti_ActivityMemset, CUPTI_ACTIVITY_KIND_MEMSET, TIMES, .bytes = N_BYTES, .streamId = 7,
+       .correlationId = correlation);
+  call_on("cudaMemcpy_v3020", 0);
+  copy(CUPTI_ACTIVITY_MEMCPY_KIND_HTOD, CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE, device, 7);
+  mark("inner", 2);
+  call_on("cudaLaunchKernel_v7000", 0);
+  kernel("_Z5scaleIfEvPT_", 7);
+  mark(NULL, 2);
+  call_on("cudaMemcpy_v3020", 0);
+  copy(CUPTI_ACTIVITY_MEMCPY_KIND_DTOD, device, device, 7);
+  call_on("cudaMemcpyAsync_v3020", 1);
+  copy(CUPTI_ACTIVITY_MEMCPY_KIND_DTOH, device, CUPTI_ACTIVITY_MEMORY_KIND_PINNED, 13);
+  call_on("cudaStreamSynchronize_v3020", 1);
+  for (size_t i = 0; i < 6; i++) {
+    if (i % 3 == 0)
+      call_on("cudaGraphLaunch_v10000", 0);
+    kernel("_Z7nothingv", 13);
+  }
+  mark(NULL, 1);
+}
+
+static void launch(long count, char identity) {
+  start_driver(identity);
+  for (long i = 0; i < count; i++) {
+    call_on("cudaLaunchKernel_v7000", 0);
+    kernel("_Z7nothingv", 7);
+  }
+}
+
+static void die(int number) {
+  mark("never ended", 1);
+  launch(50000, 'a');
+  kernel("_Z4spinx", 7);
+  sleep(1);
+  puts("1");
+  fflush(stdout);
+  raise(number);
+}
+
+/* Each child sees another GPU as its first. */
+static void fork_twice(void) {
+  mark("parent", 1);
+  for (char i = 0; i < 2; i++) {
+    if (fork() == 0) {
+      launch(10, i);
+      exit(0);
+    }
+  }
+  while (wait(NULL) > 0)
+    continue;
+  mark(NULL, 1);
+}
+
+int main(int argc, char **argv) {
+  const char *what = argc > 1 ? argv[1] : "";
+  const long number = argc > 2 ? strtol(argv[2], NULL, 10) : 0;
+  if (strcmp(what, "tour") == 0)
+    tour();
+  else if (strcmp(what, "launch") == 0)
+    launch(number, 'a');
+  else if (strcmp(what, "die") == 0)
+    die((int)number);
+  else if (strcmp(what, "fork") == 0)
+    fork_twice();
+  else
+    return 2;
+  return 0;
+}
