@@ -67,4 +67,4 @@ subdir('src')
 subdir('tests')
 subdir('bench')
 
-summary({'CUDA': cuda_summary, 'Window': has_ui}, bool_yn: true)
+summary({'CUDA': cuda_summary, 'Recorder': has_recorder, 'Window': has_ui}, bool_yn: true)

@@ -17,7 +17,7 @@ if has_cuda and nvcc_version.version_compare('>= 12.9')
     command: [nvcc_command, nvcc_architecture_args, '-std=c++17', '--threads=0'],
   )
 endif
-if has_traced
+if has_recorder
   benchmarks += [
     executable('record', 'record.c', dependencies: support_dep, build_by_default: false),
     shared_module('counting-client', 'counting-client.c', cupti_finder_sources, kwargs: guest_args,

@@ -109,6 +109,9 @@ if cuda_root != ''
 endif
 
 config.set10('WPL_HAS_CUPTI', has_cupti)
+has_recorder = has_cupti and cc.has_header('nvtx3/nvToolsExt.h', args: cuda_include_args)
+config.set10('WPL_HAS_RECORDER', has_recorder)
 cupti_finder_sources = files('recorder/library.c')
 recorder_sources = [cupti_finder_sources,
-                    files('recorder/log.c', 'recorder/recorder.c', 'recorder/records.c')]
+                    files('recorder/log.c', 'recorder/nvtx.c', 'recorder/recorder.c',
+                          'recorder/records.c')]

@@ -108,7 +108,7 @@ worker = executable('warpline-worker', worker_sources, gpu_sources,
 # This is loaded into other people's programs, where a sanitizer's runtime would be missing. It
 # has a thread, so it must never be unloaded.
 recorder = []
-if has_cupti
+if has_recorder
   guest_args = {
     'include_directories': includes,
     'dependencies': [cuda_headers_dep, dl_dep, dependency('threads')],

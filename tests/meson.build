@@ -37,15 +37,12 @@ if has_cuda
   suites += {'cuda': scripted_dep}
 endif
 
-if has_cupti
+if has_recorder
   scripted_cupti = shared_library('cupti', 'scripted-cupti.c', soversion: '13',
                                   include_directories: includes,
                                   dependencies: [cuda_headers_dep, dependency('threads')])
   programs += executable('scripted-traced', 'scripted-traced.c', link_with: scripted_cupti,
                          include_directories: includes, dependencies: [cuda_headers_dep, dl_dep])
-endif
-has_traced = has_cupti and cc.has_header('nvtx3/nvToolsExt.h', args: cuda_include_args)
-if has_traced
   programs += custom_target('traced', input: 'traced.cu', output: 'traced', depfile: 'traced.d',
                             command: [nvcc_command, '-arch=' + ptx, '-ldl'],
                             build_by_default: true)

@@ -8,8 +8,6 @@
 #define RECORD_BYTES 256
 #define MAX_CALLS 32
 
-int InitializeInjectionNvtx2(void *get_export_table);
-
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static CUpti_BuffersCallbackRequestFunc request;
 static CUpti_BuffersCallbackCompleteFunc complete;
@@ -58,17 +56,8 @@ CUpti_CallbackId scripted_cupti_call(const char *name) {
   return id;
 }
 
-static void lock_for_fork(void) {
-  pthread_mutex_lock(&lock);
-}
-
-static void unlock_after_fork(void) {
-  pthread_mutex_unlock(&lock);
-}
-
 CUptiResult cuptiSubscribe(CUpti_SubscriberHandle *subscriber, CUpti_CallbackFunc callback,
                            void *userdata) {
-  pthread_atfork(lock_for_fork, unlock_after_fork, unlock_after_fork);
   return is_scripted("taken") ? CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED : CUPTI_SUCCESS;
 }
 
@@ -123,8 +112,4 @@ CUptiResult cuptiGetResultString(CUptiResult result, const char **str) {
 
 CUptiResult cuptiSetThreadIdType(CUpti_ActivityThreadIdType type) {
   return CUPTI_SUCCESS;
-}
-
-int InitializeInjectionNvtx2(void *get_export_table) {
-  return 1;
 }

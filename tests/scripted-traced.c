@@ -1,8 +1,9 @@
-/* What traced.cu does, acted out over the scripted CUPTI. It loads the recorder as the driver and
- * NVTX would. */
+/* What traced.cu does, acted out over the scripted CUPTI. It loads the recorder as the driver
+ * would. */
 #include "tests/scripted-cupti.h"
 
 #include <dlfcn.h>
+#include <nvtx3/nvToolsExt.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -17,27 +18,14 @@
 
 static uint32_t correlation;
 
-static void *injected(const char *variable, const char *function) {
-  const char *path = getenv(variable);
-  void *library = path ? dlopen(path, RTLD_NOW) : NULL;
-  void *symbol = library ? dlsym(library, function) : NULL;
-  if (!symbol)
-    exit(3);
-  return symbol;
-}
-
 static void start_driver(char identity) {
-  ((int (*)(void))injected("CUDA_INJECTION64_PATH", "InitializeInjection"))();
+  const char *path = getenv("CUDA_INJECTION64_PATH");
+  void *library = path ? dlopen(path, RTLD_NOW) : NULL;
+  int (*initialize)(void) = library ? (int (*)(void))dlsym(library, "InitializeInjection") : NULL;
+  if (!initialize || initialize() != 1)
+    exit(3);
   EMIT(CUpti_ActivityDevice2, CUPTI_ACTIVITY_KIND_DEVICE, .uuid = {{identity}},
        .name = "Scripted GPU");
-}
-
-static void mark(const char *name, uint32_t id) {
-  ((int (*)(void *))injected("NVTX_INJECTION64_PATH", "InitializeInjectionNvtx2"))(NULL);
-  EMIT(CUpti_ActivityMarker2, CUPTI_ACTIVITY_KIND_MARKER,
-       name ? CUPTI_ACTIVITY_FLAG_MARKER_START : CUPTI_ACTIVITY_FLAG_MARKER_END,
-       scripted_cupti_now(), id, .objectId.pt = {(uint32_t)getpid(), (uint32_t)getpid()},
-       .name = name);
 }
 
 static void call_on(const char *name, uint32_t thread) {
@@ -59,17 +47,17 @@ static void copy(uint8_t direction, uint8_t from, uint8_t to, uint32_t stream) {
 
 static void tour(void) {
   const uint8_t device = CUPTI_ACTIVITY_MEMORY_KIND_DEVICE;
-  mark("tour", 1);
+  nvtxRangePushA("tour");
   start_driver('a');
   call_on("cudaMemset_v3020", 0);
   EMIT(CUpti_ActivityMemset, CUPTI_ACTIVITY_KIND_MEMSET, TIMES, .bytes = N_BYTES, .streamId = 7,
        .correlationId = correlation);
   call_on("cudaMemcpy_v3020", 0);
   copy(CUPTI_ACTIVITY_MEMCPY_KIND_HTOD, CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE, device, 7);
-  mark("inner", 2);
+  nvtxRangePushA("inner");
   call_on("cudaLaunchKernel_v7000", 0);
   kernel("_Z5scaleIfEvPT_", 7);
-  mark(NULL, 2);
+  nvtxRangePop();
   call_on("cudaMemcpy_v3020", 0);
   copy(CUPTI_ACTIVITY_MEMCPY_KIND_DTOD, device, device, 7);
   call_on("cudaMemcpyAsync_v3020", 1);
@@ -80,7 +68,7 @@ static void tour(void) {
       call_on("cudaGraphLaunch_v10000", 0);
     kernel("_Z7nothingv", 13);
   }
-  mark(NULL, 1);
+  nvtxRangePop();
 }
 
 static void launch(long count, char identity) {
@@ -92,7 +80,7 @@ static void launch(long count, char identity) {
 }
 
 static void die(int number) {
-  mark("never ended", 1);
+  nvtxRangePushA("never ended");
   launch(50000, 'a');
   kernel("_Z4spinx", 7);
   sleep(1);
@@ -103,7 +91,7 @@ static void die(int number) {
 
 /* Each child sees another GPU as its first. */
 static void fork_twice(void) {
-  mark("parent", 1);
+  nvtxRangePushA("parent");
   for (char i = 0; i < 2; i++) {
     if (fork() == 0) {
       launch(10, i);
@@ -112,7 +100,27 @@ static void fork_twice(void) {
   }
   while (wait(NULL) > 0)
     continue;
-  mark(NULL, 1);
+  nvtxRangePop();
+}
+
+/* A library's range outlasts the program's own, in a domain that is made twice. */
+static void ranges(void) {
+  nvtxDomainHandle_t domain = nvtxDomainCreateA("library");
+  const nvtxEventAttributes_t registered = {.messageType = NVTX_MESSAGE_TYPE_REGISTERED,
+                                            .message.registered =
+                                                nvtxDomainRegisterStringA(domain, "registered")};
+  const nvtxRangeId_t started = nvtxRangeStartA("started");
+  nvtxRangePushW(L"größe €𝄞");
+  nvtxDomainRangePushEx(domain, &registered);
+  nvtxRangeEnd(started);
+  nvtxRangePop();
+  nvtxRangePop();
+  for (size_t i = 0; i < 300; i++)
+    nvtxRangePushA("deep");
+  for (size_t i = 0; i < 300; i++)
+    nvtxRangePop();
+  nvtxDomainRangePop(nvtxDomainCreateW(L"library"));
+  launch(1, 'a');
 }
 
 int main(int argc, char **argv) {
@@ -126,6 +134,8 @@ int main(int argc, char **argv) {
     die((int)number);
   else if (strcmp(what, "fork") == 0)
     fork_twice();
+  else if (strcmp(what, "ranges") == 0)
+    ranges();
   else
     return 2;
   return 0;

@@ -19,7 +19,7 @@ static bool can_record(const char *program) {
   g_autoptr(Outcome) devices =
       g_str_equal(program, REAL_PROGRAM) ? shell("warpline devices --format=csv") : NULL;
   if (found->status != 0)
-    g_test_skip("this build has no CUPTI");
+    g_test_skip("this build has no recorder");
   else if (devices && !strstr(devices->out, ",cuda,"))
     g_test_skip("there is no GPU");
   return !g_test_failed();
@@ -164,6 +164,19 @@ static void test_children(gconstpointer program) {
   }
 }
 
+static void test_ranges(void) {
+  if (!can_record(SCRIPTED_PROGRAM))
+    return;
+  g_autoptr(WplRun) run = record(SCRIPTED_PROGRAM, "ranges", 0, "");
+  const int64_t ends_ns[] = {
+      wpl_span_end_ns(named(run, "started")), wpl_span_end_ns(named(run, "größe €𝄞")),
+      wpl_span_end_ns(named(run, "deep")), wpl_span_end_ns(named(run, "registered")),
+      named(run, "cudaLaunchKernel")->start_ns};
+  for (size_t i = 1; i < G_N_ELEMENTS(ends_ns); i++)
+    g_assert_cmpint(ends_ns[i - 1], <, ends_ns[i]);
+  g_assert_cmpint(count_named(run, "deep"), ==, 255);
+}
+
 static void test_exported_sample(void) {
   static const char *const ways[] = {"--mode=pageable", "--mode=mapped",
                                      "--mode=pinned --streams=2 --chunks=4"};
@@ -259,7 +272,7 @@ static void test_nothing_to_record(void) {
   assert_shell("warpline record -o none/t.warpline touch ran", 125, "none/t.warpline");
   assert_shell("CUDA_INJECTION64_PATH=other.so " RECORD "touch ran", 125, "already under");
   assert_shell("test ! -e ran && echo old > t.warpline && echo exit > plain", 0, "");
-  if (!WPL_HAS_CUPTI) {
+  if (!WPL_HAS_RECORDER) {
     assert_shell(RECORD "true", 125, "cannot record");
     return;
   }
@@ -309,6 +322,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/record/gpu/exported-sample", test_exported_sample);
   g_test_add_func("/record/gpu/pytorch", test_pytorch);
   g_test_add_func("/record/program-keeps-its-own", test_program_keeps_its_own);
+  g_test_add_func("/record/ranges", test_ranges);
   g_test_add_func("/record/interrupts", test_interrupts);
   g_test_add_func("/record/nothing-to-record", test_nothing_to_record);
   g_test_add_func("/record/losses-are-told", test_losses_are_told);

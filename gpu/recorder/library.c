@@ -44,6 +44,5 @@ bool wpl_cupti_find(WplCupti *cupti) {
   if (!handle)
     return false;
   WPL_CUPTI_FUNCTIONS(FIND)
-  cupti->initialize_nvtx = (WplNvtxInitializer)dlsym(handle, "InitializeInjectionNvtx2");
   return has_all;
 }

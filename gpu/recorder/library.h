@@ -18,11 +18,8 @@
 
 #define WPL_CUPTI_DECLARE(function) __typeof__(function) *(function);
 
-typedef int (*WplNvtxInitializer)(void *get_export_table);
-
 typedef struct {
   WPL_CUPTI_FUNCTIONS(WPL_CUPTI_DECLARE)
-  WplNvtxInitializer initialize_nvtx;
 } WplCupti;
 
 /* Plain KERNEL would make the kernels take turns. */
@@ -30,7 +27,7 @@ typedef struct {
   {                                                                                                \
     CUPTI_ACTIVITY_KIND_DEVICE, CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVITY_KIND_MEMCPY, \
         CUPTI_ACTIVITY_KIND_MEMCPY2, CUPTI_ACTIVITY_KIND_MEMSET, CUPTI_ACTIVITY_KIND_RUNTIME,      \
-        CUPTI_ACTIVITY_KIND_DRIVER, CUPTI_ACTIVITY_KIND_MARKER                                     \
+        CUPTI_ACTIVITY_KIND_DRIVER                                                                 \
   }
 
 bool wpl_cupti_find(WplCupti *cupti);

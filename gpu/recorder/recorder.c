@@ -1,5 +1,7 @@
 /* The library that the CUDA driver loads into a program that is being recorded. It is a guest
  * there: it prints nothing, handles no signal, and never ends the program. */
+#include "gpu/recorder/recorder.h"
+
 #include "gpu/recorder/log.h"
 #include "gpu/recorder/records.h"
 
@@ -9,22 +11,21 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
-
-#define EXPORTED __attribute__((visibility("default")))
+#include <unistd.h>
 
 #define FLUSH_EVERY_NS 100000000
 #define LEAST_BUFFER_BYTES ((size_t)4 << 10)
 #define MOST_BUFFER_BYTES ((size_t)1 << 20)
 
-EXPORTED int InitializeInjection(void);
-EXPORTED int InitializeInjectionNvtx2(void *get_export_table);
+WPL_EXPORTED int InitializeInjection(void);
 
 static WplCupti cupti;
 static pthread_mutex_t log_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_mutex_t flush_lock = PTHREAD_MUTEX_INITIALIZER;
-static atomic_bool has_begun; /* in this process */
-static bool is_connected;     /* to CUPTI, here or before a fork */
-static bool is_recording;     /* under flush_lock */
+static bool has_begun; /* under log_lock */
+static atomic_bool is_recording;
+static atomic_bool is_connected; /* to CUPTI */
+static _Thread_local uint32_t own_thread;
 
 /* The same clock in every process, and one that is never set back. */
 static uint64_t now_ns(void) {
@@ -70,12 +71,13 @@ static bool flush(bool is_last) {
   pthread_mutex_lock(&flush_lock);
   const bool was_recording = is_recording;
   if (was_recording) {
-    cupti.cuptiActivityFlushAll(is_last ? CUPTI_ACTIVITY_FLAG_FLUSH_FORCED : 0);
+    if (is_connected)
+      cupti.cuptiActivityFlushAll(is_last ? CUPTI_ACTIVITY_FLAG_FLUSH_FORCED : 0);
     pthread_mutex_lock(&log_lock);
-    if (is_last) {
+    if (is_last && is_connected)
       log_dropped(NULL, 0);
+    if (is_last)
       wpl_log_add(&(WplEntry){.type = WPL_ENTRY_END, .start_ns = now_ns()});
-    }
     wpl_log_flush();
     pthread_mutex_unlock(&log_lock);
     is_recording = !is_last;
@@ -95,13 +97,15 @@ static void on_exit_of_program(void) {
   flush(true);
 }
 
-/* A child that goes on to use CUDA begins a log of its own. Until then it writes nothing. */
+/* A child begins a log of its own when it has something to say. CUPTI does not survive a fork. */
 static void on_fork_in_child(void) {
   pthread_mutex_init(&log_lock, NULL);
   pthread_mutex_init(&flush_lock, NULL);
   wpl_log_abandon();
   is_recording = false;
+  is_connected = false;
   has_begun = false;
+  own_thread = 0;
 }
 
 static bool give_up(const char *reason) {
@@ -143,10 +147,6 @@ static bool connect_to_cupti(void) {
             check(cupti.cuptiActivityRegisterCallbacks(give_buffer, take_buffer));
   for (size_t i = 0; ok && i < sizeof kinds / sizeof *kinds; i++)
     ok = check(cupti.cuptiActivityEnable(kinds[i]));
-  if (ok) {
-    pthread_atfork(NULL, NULL, on_fork_in_child);
-    atexit(on_exit_of_program);
-  }
   return ok;
 }
 
@@ -162,18 +162,45 @@ static void start_flushing(void) {
   pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
-/* Connecting may start the driver, which then calls this again, so it must not wait for itself. */
-int InitializeInjection(void) {
-  if (atomic_exchange(&has_begun, true) || !wpl_log_begin())
-    return 1;
-  is_connected = is_connected || connect_to_cupti();
-  if (is_connected)
+/* Takes the log's lock, and says whether there is a log. */
+static bool lock_log(void) {
+  static bool has_handlers;
+  pthread_mutex_lock(&log_lock);
+  if (!has_handlers) {
+    pthread_atfork(NULL, NULL, on_fork_in_child);
+    atexit(on_exit_of_program);
+    has_handlers = true;
+  }
+  if (!has_begun && wpl_log_begin())
     start_flushing();
-  return 1;
+  has_begun = true;
+  return is_recording;
 }
 
-/* NVTX calls this at its first use, which may come before CUDA's. */
-int InitializeInjectionNvtx2(void *get_export_table) {
-  InitializeInjection();
-  return is_connected && cupti.initialize_nvtx ? cupti.initialize_nvtx(get_export_table) : 0;
+void wpl_recorder_mark(uint32_t id, const char *name) {
+  const uint64_t time_ns = now_ns();
+  own_thread = own_thread ?: (uint32_t)gettid();
+  if (lock_log())
+    wpl_log_add(&(WplEntry){.type = name ? WPL_ENTRY_RANGE_START : WPL_ENTRY_RANGE_END,
+                            .slot = name ? wpl_log_name(name) : 0,
+                            .start_ns = time_ns,
+                            .id = id,
+                            .thread = own_thread});
+  pthread_mutex_unlock(&log_lock);
+}
+
+int InitializeInjection(void) {
+  static atomic_bool has_tried;
+  const bool has_log = lock_log();
+  pthread_mutex_unlock(&log_lock);
+  if (!has_log || atomic_exchange(&has_tried, true) || !connect_to_cupti())
+    return 1;
+  is_connected = true;
+  /* Again, so as to come before CUPTI's own end. */
+  atexit(on_exit_of_program);
+  lock_log();
+  wpl_log_add(&(WplEntry){.type = WPL_ENTRY_CUDA});
+  wpl_log_flush();
+  pthread_mutex_unlock(&log_lock);
+  return 1;
 }

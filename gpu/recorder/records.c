@@ -4,8 +4,6 @@
 
 #include "gpu/recorder/log.h"
 
-#include <unistd.h>
-
 #define TIMED_WORK(entry_type, record)                                                             \
   .type = (entry_type), .start_ns = (record)->start, .end_ns = (record)->end,                      \
   .id = (record)->correlationId, .device = (record)->deviceId, .stream = (record)->streamId
@@ -43,18 +41,6 @@ static void log_call(const WplCupti *cupti, const CUpti_ActivityAPI *call) {
                           .thread = call->threadId});
 }
 
-/* A forked child inherits what its parent had not yet written. */
-static void log_marker(const CUpti_ActivityMarker2 *marker, uint32_t process) {
-  const bool is_start = marker->flags & CUPTI_ACTIVITY_FLAG_MARKER_START;
-  if ((is_start || marker->flags & CUPTI_ACTIVITY_FLAG_MARKER_END) &&
-      marker->objectId.pt.processId == process)
-    wpl_log_add(&(WplEntry){.type = is_start ? WPL_ENTRY_RANGE_START : WPL_ENTRY_RANGE_END,
-                            .slot = is_start ? wpl_log_name(marker->name) : 0,
-                            .start_ns = marker->timestamp,
-                            .id = marker->id,
-                            .thread = marker->objectId.pt.threadId});
-}
-
 static void log_device(const CUpti_ActivityDevice2 *device) {
   uint32_t hash = 0;
   for (size_t i = 0; i < sizeof device->uuid.bytes; i++)
@@ -66,7 +52,6 @@ static void log_device(const CUpti_ActivityDevice2 *device) {
 }
 
 void wpl_log_records(const WplCupti *cupti, uint8_t *buffer, size_t used_bytes) {
-  const uint32_t process = (uint32_t)getpid();
   CUpti_Activity *record = NULL;
   while (cupti->cuptiActivityGetNextRecord(buffer, used_bytes, &record) == CUPTI_SUCCESS) {
     switch (record->kind) {
@@ -85,9 +70,6 @@ void wpl_log_records(const WplCupti *cupti, uint8_t *buffer, size_t used_bytes) 
     case CUPTI_ACTIVITY_KIND_RUNTIME:
     case CUPTI_ACTIVITY_KIND_DRIVER:
       log_call(cupti, (const CUpti_ActivityAPI *)record);
-      break;
-    case CUPTI_ACTIVITY_KIND_MARKER:
-      log_marker((const CUpti_ActivityMarker2 *)record, process);
       break;
     case CUPTI_ACTIVITY_KIND_DEVICE:
       log_device((const CUpti_ActivityDevice2 *)record);

@@ -33,10 +33,10 @@ static char *find_recorder(GError **error) {
       return g_canonicalize_filename(path, NULL);
   }
   wpl_set_error(error, WPL_CAUSE_UNSUPPORTED, "%s",
-                WPL_HAS_CUPTI ? "The recorder, " RECORDER_NAME
-                                ", is missing. Install Warpline again."
-                              : "This Warpline cannot record, because it was built without CUDA "
-                                "or without CUPTI’s headers. Install them, and build again.");
+                WPL_HAS_RECORDER
+                    ? "The recorder, " RECORDER_NAME ", is missing. Install Warpline again."
+                    : "This Warpline cannot record, because it was built without CUDA "
+                      "or without the headers of CUPTI and NVTX. Install them, and build again.");
   return NULL;
 }
 

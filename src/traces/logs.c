@@ -25,7 +25,7 @@ typedef struct {
   uint64_t last_ns;
   bool uses_cuda;
   bool has_ended;
-  GHashTable *half_ranges;
+  GHashTable *open_ranges;
   Device own_devices[MAX_DEVICES]; /* by the numbers that this process gives them */
   Slot slots[WPL_LOG_SLOTS];
 } Log;
@@ -115,36 +115,31 @@ static bool add_call(Log *log, const WplEntry *entry) {
   return wpl_trace_add(log->trace, &event, NULL);
 }
 
-/* A range that ends on another thread than its own may have its end in the log first. */
-static bool add_half_of_range(Log *log, const WplEntry *entry) {
-  void *key = GUINT_TO_POINTER(entry->id);
-  WplTraceEvent *range = g_hash_table_lookup(log->half_ranges, key);
-  if (!range) {
-    range = g_memdup2(&WPL_TRACE_EVENT(WPL_SPAN_HOST), sizeof *range);
-    range->detail.pid = log->process;
-    range->detail.is_range = true;
-    g_hash_table_insert(log->half_ranges, key, range);
-  }
-  if (entry->type == WPL_ENTRY_RANGE_START) {
-    range->start_ns = (int64_t)entry->start_ns;
-    range->name = name_of(log, entry);
-    range->detail.tid = entry->thread;
-  } else {
-    range->end_ns = (int64_t)entry->start_ns;
-  }
-  if (range->start_ns < 0 || range->end_ns < 0)
+static void start_range(Log *log, const WplEntry *entry) {
+  WplTraceEvent range = event_of(log, entry);
+  range.correlation = WPL_UNKNOWN;
+  range.name = name_of(log, entry);
+  range.detail.tid = entry->thread;
+  range.detail.is_range = true;
+  g_hash_table_insert(log->open_ranges, GUINT_TO_POINTER(entry->id),
+                      g_memdup2(&range, sizeof range));
+}
+
+/* A forked child may end a range that its parent started. */
+static bool end_range(Log *log, const WplEntry *entry) {
+  g_autofree WplTraceEvent *range = NULL;
+  if (!g_hash_table_steal_extended(log->open_ranges, GUINT_TO_POINTER(entry->id), NULL,
+                                   (void **)&range))
     return true;
-  const bool fits = wpl_trace_add(log->trace, range, NULL);
-  g_hash_table_remove(log->half_ranges, key);
-  return fits;
+  range->end_ns = (int64_t)entry->start_ns;
+  return wpl_trace_add(log->trace, range, NULL);
 }
 
 static void end_open_range(void *key, void *value, void *data) {
   const Log *log = data;
   WplTraceEvent *range = value;
   range->end_ns = (int64_t)log->last_ns;
-  if (range->start_ns >= 0)
-    log->report->is_cut_short |= !wpl_trace_add(log->trace, range, NULL);
+  log->report->is_cut_short |= !wpl_trace_add(log->trace, range, NULL);
 }
 
 /* False when the trace can take no more. */
@@ -155,11 +150,13 @@ static bool take(Log *log, const WplEntry *entry) {
   case WPL_ENTRY_BEGIN:
     log->process = entry->id;
     break;
+  case WPL_ENTRY_CUDA:
+    log->uses_cuda = true;
+    break;
   case WPL_ENTRY_END:
     log->has_ended = true;
     break;
   case WPL_ENTRY_TROUBLE:
-    log->has_ended = true;
     if (!log->report->trouble)
       log->report->trouble = g_utf8_make_valid(text_of(log, entry), -1);
     break;
@@ -173,14 +170,14 @@ static bool take(Log *log, const WplEntry *entry) {
   case WPL_ENTRY_KERNEL:
   case WPL_ENTRY_COPY:
   case WPL_ENTRY_MEMSET:
-    log->uses_cuda = true;
     return add_work(log, entry);
   case WPL_ENTRY_CALL:
-    log->uses_cuda = true;
     return add_call(log, entry);
   case WPL_ENTRY_RANGE_START:
+    start_range(log, entry);
+    break;
   case WPL_ENTRY_RANGE_END:
-    return add_half_of_range(log, entry);
+    return end_range(log, entry);
   case WPL_ENTRY_TEXT:
     break;
   }
@@ -189,19 +186,19 @@ static bool take(Log *log, const WplEntry *entry) {
 
 static void read_log(FILE *file, WplTrace *trace, Device *devices, WplLogsReport *report) {
   g_autofree Log *log = g_new0(Log, 1);
-  g_autoptr(GHashTable) half_ranges = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  g_autoptr(GHashTable) open_ranges = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   log->trace = trace;
   log->report = report;
   log->devices = devices;
-  log->half_ranges = half_ranges;
+  log->open_ranges = open_ranges;
   for (WplEntry entry; !report->is_cut_short && fread(&entry, sizeof entry, 1, file) == 1;) {
     if (entry.type == WPL_ENTRY_TEXT && !read_text(log, &entry, file))
       break;
     report->is_cut_short = !take(log, &entry);
   }
-  g_hash_table_foreach(half_ranges, end_open_range, log);
-  report->n_using_cuda += log->uses_cuda || !log->has_ended;
-  report->n_unfinished += !log->has_ended;
+  g_hash_table_foreach(open_ranges, end_open_range, log);
+  report->n_using_cuda += log->uses_cuda;
+  report->n_unfinished += log->uses_cuda && !log->has_ended;
   for (size_t i = 0; i < WPL_LOG_SLOTS; i++)
     g_free(log->slots[i].text);
   for (size_t i = 0; i < MAX_DEVICES; i++)

@@ -13,6 +13,7 @@
 
 typedef enum __attribute__((packed)) {
   WPL_ENTRY_BEGIN,   /* `id` is the process */
+  WPL_ENTRY_CUDA,    /* the process has started CUDA, and is being recorded */
   WPL_ENTRY_END,     /* all that the process did is above */
   WPL_ENTRY_TEXT,    /* `amount` bytes for `slot` follow it */
   WPL_ENTRY_TROUBLE, /* `slot` says why nothing is recorded */
