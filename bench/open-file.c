@@ -1,4 +1,5 @@
-/* Opening a million spans, against a pass of YAJL that only checks the same file's syntax. */
+/* Opening a million spans, as Warpline saves them and as PyTorch does, against a pass of YAJL that
+ * only checks the same file's syntax. */
 #include "bench/report.h"
 #include "draw/timeline.h"
 #include "formats/run-file.h"
@@ -15,6 +16,32 @@
 static void save(const char *path) {
   g_autoptr(GPtrArray) runs = runs_of(synthetic_trace(N_SPANS, 1), NULL);
   g_assert_true(wpl_runs_save(path, runs, NULL, NULL));
+}
+
+/* An operator, its launch and its kernel, over and over, with the arguments that PyTorch gives. */
+static void save_chrome_trace(const char *path) {
+  FILE *file = fopen(path, "we");
+  g_assert_nonnull(file);
+  fputs("{\"traceEvents\": [", file);
+  for (int i = 0; i < N_SPANS; i++) {
+    static const char *const starts[] = {
+        "\"cpu_op\", \"name\": \"aten::add\", \"pid\": 4242, \"tid\": 4242",
+        "\"cuda_runtime\", \"name\": \"cudaLaunchKernel\", \"pid\": 4242, \"tid\": 4242",
+        "\"kernel\", \"name\": \"void at::native::elementwise_kernel<128, 2>(int, float*)\", "
+        "\"pid\": 0, \"tid\": 7"};
+    const int step = i / 3;
+    const int part = i % 3;
+    fprintf(file,
+            "%s\n  {\n    \"ph\": \"X\", \"cat\": %s,\n    \"ts\": 17600000%08d.%03d, \"dur\": "
+            "%d.%03d,\n    \"args\": {\n      \"External id\": %d, \"%s\": %d%s\n    }\n  }",
+            i ? "," : "", starts[part], 20 * step + 2 * part, i % 997, 12 - 4 * part, i % 991, step,
+            part ? "correlation" : "Ev Idx", step + 1,
+            part < 2 ? ""
+                     : ", \"device\": 0, \"stream\": 7, \"registers per thread\": 32, \"shared "
+                       "memory\": 0, \"grid\": [1024, 1, 1], \"block\": [128, 1, 1]");
+  }
+  fputs("]}", file);
+  g_assert_cmpint(fclose(file), ==, 0);
 }
 
 static void do_nothing(const char *path) {
@@ -56,7 +83,7 @@ static int64_t in_child(void (*work)(const char *path), const char *path, int64_
   return usage.ru_maxrss * WPL_KIB;
 }
 
-int main(void) {
+static bool measure(void (*write)(const char *path), const char *what) {
   g_autofree char *folder = g_dir_make_tmp("warpline-bench-XXXXXX", NULL);
   g_autofree char *path = g_build_filename(folder, "trace.warpline", NULL);
   int64_t bare_ns[N_ROUNDS];
@@ -64,7 +91,7 @@ int main(void) {
   int64_t peak_bytes = 0;
   GStatBuf info;
 
-  in_child(save, path, bare_ns);
+  in_child(write, path, bare_ns);
   const int64_t idle_bytes = in_child(do_nothing, path, bare_ns);
   for (size_t round = 0; round < N_ROUNDS; round++) {
     in_child(pass_bare, path, &bare_ns[round]);
@@ -76,11 +103,17 @@ int main(void) {
 
   const int64_t bare = wpl_spread_of(bare_ns, N_ROUNDS).median_ns;
   const int64_t opening = wpl_spread_of(open_ns, N_ROUNDS).median_ns;
-  printf("1,000,000 spans in %s: YAJL alone takes %s, opening %s\n",
+  printf("1,000,000 %s in %s: YAJL alone takes %s, opening %s\n", what,
          wpl_format_bytes((double)info.st_size).text, wpl_format_time(bare).text,
          wpl_format_time(opening).text);
   const bool quick = report_at_most("  time ratio", (double)opening / (double)bare, 2);
   const bool small =
       report_at_most("  peak bytes a span", (double)(peak_bytes - idle_bytes) / N_SPANS, 150);
-  return quick && small ? EXIT_SUCCESS : EXIT_FAILURE;
+  return quick && small;
+}
+
+int main(void) {
+  const bool own = measure(save, "spans");
+  const bool chrome = measure(save_chrome_trace, "events of a Chrome trace");
+  return own && chrome ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -2,6 +2,7 @@
  * same bytes are tried as a lesson. */
 #include "code/walk.h"
 #include "draw/chart.h"
+#include "explain/kernels.h"
 #include "explain/wording.h"
 #include "explain/yardsticks.h"
 #include "formats/chrome-trace.h"
@@ -26,6 +27,7 @@ static void explain(WplRun *run) {
   g_array_unref(wpl_run_figures(run));
   g_array_unref(wpl_range_facts(run, run->totals.end_ns / 3, run->totals.end_ns));
   g_free(wpl_run_verdict(run));
+  g_array_unref(wpl_kernel_changes(run, run));
   for (size_t i = 0; i < MIN(run->spans.count, 16); i++)
     g_array_unref(wpl_span_facts(run, i));
 }

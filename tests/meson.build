@@ -19,11 +19,12 @@ programs = [warpline, worker, recorder]
 
 suites = {}
 foreach name : ['units', 'engine', 'plans', 'run-file', 'exports', 'explain', 'timeline', 'sweeps',
+                'trace-findings',
                 'code', 'lessons', 'client', 'remote', 'cli', 'cli-files', 'cli-measure',
                 'cli-classroom', 'gpu']
   suites += {name: []}
 endforeach
-suites += {'record': cc.find_library('util')}
+suites += {'record': cc.find_library('util'), 'traces': sqlite_dep}
 suites += {'slides': declare_dependency(link_args: '-Wl,--wrap=pango_cairo_show_layout_line')}
 
 if has_cuda

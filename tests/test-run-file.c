@@ -165,7 +165,6 @@ static void test_refusals(void) {
       {"\xEF\xBB\xBF \r\n", "empty"},
       {"\x89PNG", "not a Warpline file"},
       {"[1]", "not a Warpline file"},
-      {"{\"traceEvents\":[]}", "not a Warpline file"},
       {"{\"runs\":[7]}", "not a Warpline file"},
       {"{\"format\":\"warpline\",\"runs\":[]}", "“version”"},
       {"{\"format\":\"warpline\",\"version\":2,\"runs\":", "version 2"},

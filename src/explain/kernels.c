@@ -43,21 +43,33 @@ static int compare_changes(gconstpointer a, gconstpointer b) {
   return (left < right) - (left > right);
 }
 
+/* One tool writes "int *" where another writes "int*". */
+static char *without_spaces(const char *name) {
+  GString *key = g_string_new(name);
+  g_string_replace(key, " ", "", 0);
+  return g_string_free(key, FALSE);
+}
+
 GArray *wpl_kernel_changes(const WplRun *a, const WplRun *b) {
   g_autoptr(GArray) as = wpl_tallies_of(a, true);
   g_autoptr(GArray) bs = wpl_tallies_of(b, true);
-  g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   GArray *changes = g_array_new(FALSE, FALSE, sizeof(WplKernelChange));
   for (size_t i = 0; i < as->len + bs->len; i++) {
     const WplTally *tally =
         i < as->len ? &g_array_index(as, WplTally, i) : &g_array_index(bs, WplTally, i - as->len);
     const WplTally none = {tally->name, .longest = WPL_NO_SPAN, .max_ns = WPL_UNKNOWN};
-    if (!g_hash_table_contains(places, tally->name)) {
-      g_hash_table_insert(places, (char *)tally->name, GUINT_TO_POINTER(changes->len));
+    g_autofree char *key = without_spaces(tally->name);
+    void *place = NULL;
+    if (i < as->len || !g_hash_table_lookup_extended(places, key, NULL, &place)) {
+      place = GUINT_TO_POINTER(changes->len);
       g_array_append_vals(changes, &(WplKernelChange){none, none}, 1);
     }
-    WplKernelChange *change = &g_array_index(
-        changes, WplKernelChange, GPOINTER_TO_UINT(g_hash_table_lookup(places, tally->name)));
+    if (i < as->len)
+      g_hash_table_insert(places, g_steal_pointer(&key), place);
+    else
+      g_hash_table_remove(places, key);
+    WplKernelChange *change = &g_array_index(changes, WplKernelChange, GPOINTER_TO_UINT(place));
     *(i < as->len ? &change->a : &change->b) = *tally;
   }
   g_array_sort(changes, compare_changes);

@@ -7,6 +7,7 @@
 
 /* Longer than `\": -Infinity`, so that one is never split between two pieces. */
 #define HELD_BYTES 16
+#define BLOCK_BYTES 64
 
 typedef enum {
   PART_OTHER,
@@ -84,18 +85,34 @@ static bool begins_value(const char *text, const char *at) {
   return at - text >= 2 && at[-1] == ':' && at[-2] == '"' && (at - text == 2 || at[-3] != '\\');
 }
 
-/* PyTorch writes inf and nan bare, which is not JSON. Each becomes an empty string of its length.
- */
-static void mend_numbers(GString *text) {
+/* PyTorch writes inf and nan bare, which is not JSON. Each becomes an empty string. */
+static void mend_number(const char *text, char *at) {
   static const char *const words[] = {"inf", "nan", "NaN", "Infinity"};
   for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
-    for (char *at = text->str; (at = strstr(at, words[i])); at++) {
-      const size_t length = strlen(words[i]);
-      if (!at[length] || !strchr(",} \r\n", at[length]) || !begins_value(text->str, at))
-        continue;
-      memset(at - (at[-1] == '-'), ' ', length + (at[-1] == '-'));
-      at[0] = at[1] = '"';
-    }
+    const size_t length = strlen(words[i]);
+    if (*at != *words[i] || strncmp(at, words[i], length) != 0 || !at[length] ||
+        !strchr(",} \r\n", at[length]) || !begins_value(text, at))
+      continue;
+    memset(at - (at[-1] == '-'), ' ', length + (at[-1] == '-'));
+    at[0] = at[1] = '"';
+  }
+}
+
+/* It has no branch, so that the compiler makes it a few vector instructions. */
+static bool may_begin_such_a_word(const char *block) {
+  uint8_t found = 0;
+  for (size_t i = 0; i < BLOCK_BYTES; i++)
+    found |= ((block[i + 1] == 'n') & (block[i + 2] == 'f')) |
+             ((block[i + 1] == 'a') & ((block[i + 2] == 'n') | (block[i + 2] == 'N')));
+  return found;
+}
+
+static void mend_numbers(GString *text) {
+  for (size_t start = 0; start < text->len; start += BLOCK_BYTES) {
+    if (start + BLOCK_BYTES + 2 <= text->len && !may_begin_such_a_word(text->str + start))
+      continue;
+    for (size_t i = start; i < MIN(start + BLOCK_BYTES, text->len); i++)
+      mend_number(text->str, text->str + i);
   }
 }
 

@@ -104,6 +104,21 @@ static bool prepare_strings(WplDatabase *self, const char *query) {
   return sqlite3_prepare_v2(self->handle, query, -1, &self->find_string, NULL) == SQLITE_OK;
 }
 
+static int64_t pragma(const WplDatabase *self, const char *query) {
+  sqlite3_stmt *statement = NULL;
+  sqlite3_prepare_v2(self->handle, query, -1, &statement, NULL);
+  const int64_t value =
+      sqlite3_step(statement) == SQLITE_ROW ? sqlite3_column_int64(statement, 0) : 0;
+  sqlite3_finalize(statement);
+  return value;
+}
+
+/* SQLite reads the missing end of a page as zeros, and says nothing. */
+static bool ends_within_a_page(const WplDatabase *self, const char *path) {
+  GStatBuf info;
+  return g_stat(path, &info) == 0 && info.st_size % MAX(pragma(self, "PRAGMA page_size"), 1) != 0;
+}
+
 static WplRun *read_tables(WplDatabase *self, const char *path, GError **error) {
   const bool is_open = open_guarded(self, path);
   const bool is_nsight =
@@ -121,7 +136,7 @@ static WplRun *read_tables(WplDatabase *self, const char *path, GError **error) 
   if (!wpl_database_read_work(self, is_nsight, error) ||
       !(is_nsight ? wpl_database_read_nsight : wpl_database_read_nvprof)(self, error))
     return NULL;
-  if (self->is_damaged)
+  if (self->is_damaged || ends_within_a_page(self, path))
     wpl_trace_mark_incomplete(self->trace, "its database is cut off or damaged");
   wpl_trace_run(self->trace)->device.kind = WPL_DEVICE_CUDA;
   return wpl_trace_finish(self->trace, error);
