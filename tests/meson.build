@@ -44,6 +44,9 @@ if has_recorder
                                   dependencies: [cuda_headers_dep, dependency('threads')])
   programs += executable('scripted-traced', 'scripted-traced.c', link_with: scripted_cupti,
                          include_directories: includes, dependencies: [cuda_headers_dep, dl_dep])
+  # The window's tests are the program themselves, and look for the recorder beside them.
+  programs += custom_target(input: recorder, output: '@PLAINNAME@', build_by_default: true,
+                            command: ['cp', '@INPUT@', '@OUTPUT@'])
   programs += custom_target('traced', input: 'traced.cu', output: 'traced', depfile: 'traced.d',
                             command: [nvcc_command, '-arch=' + ptx, '-ldl'],
                             build_by_default: true)
@@ -66,7 +69,7 @@ if has_ui
   vigil_args = ['-Wl,--wrap=XResetScreenSaver', '-Wl,--wrap=gtk_application_inhibit',
                 '-Wl,--wrap=gtk_application_uninhibit']
   foreach name : ['window', 'window-timeline', 'window-files', 'window-measure', 'window-classroom',
-                  'window-lessons']
+                  'window-lessons', 'window-traces']
     test(name, find_program('with-display'),
          args: executable('test-' + name, 'test-@0@.c'.format(name), dependencies: driver_dep,
                           link_args: name == 'window-lessons' ? vigil_args : []),

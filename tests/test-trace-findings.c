@@ -45,6 +45,16 @@ static const Case cases[] = {
      ROUNDS * 10 - 8,
      "copy",
      {100, {COPY(H2D, 0, 100, 4 << 20, PINNED)}}},
+    {"small-copies",
+     {10, {COPY(D2H, 0, 2, 4096, PINNED)}},
+     ROUNDS * 10 - 8,
+     "copy",
+     {10, {COPY(D2H, 0, 2, 4096, MANAGED)}}},
+    {"start-up",
+     {10, {CALL("cudaMalloc", 0, 9), KERNEL(9000, 10)}},
+     9000,
+     "work",
+     {10, {CALL("cudaMalloc", 0, 9), KERNEL(9, 10)}}},
     {"allocation",
      {1000, {CALL("cudaMalloc", 0, 100), KERNEL(100, 800), CALL("cudaFree", 900, 100)}},
      (ROUNDS - 1) * 200,
@@ -103,7 +113,7 @@ static void test_case(gconstpointer data) {
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-    g_autofree char *path = g_strconcat("/trace-findings/", cases[i].rule, NULL);
+    g_autofree char *path = g_strdup_printf("/trace-findings/%zu-%s", i, cases[i].rule);
     g_test_add_data_func(path, &cases[i], test_case);
   }
   return g_test_run();

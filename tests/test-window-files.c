@@ -113,11 +113,11 @@ static void test_copy(void) {
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   ui_init();
-  g_test_add_func("/window/files/save-export-and-open", test_save_export_and_open);
-  g_test_add_func("/window/files/saves-what-was-on-show", test_saves_what_was_on_show);
   g_test_add_func("/window/files/drop", test_drop);
   g_test_add_func("/window/files/bad-file-loses-nothing", test_bad_file_loses_nothing);
   g_test_add_func("/window/files/cancel-opening", test_cancel_opening);
   g_test_add_func("/window/files/copy", test_copy);
+  g_test_add_func("/window/files/save-export-and-open", test_save_export_and_open);
+  g_test_add_func("/window/files/saves-what-was-on-show", test_saves_what_was_on_show);
   return ui_finish(g_test_run());
 }

@@ -43,7 +43,7 @@ GtkWidget *wpl_status_icon_new(WplStatus status) {
       [WPL_STATUS_FAIL] = "window-close-symbolic",
       [WPL_STATUS_SKIP] = "action-unavailable-symbolic",
       [WPL_STATUS_ERROR] = "dialog-warning-symbolic",
-      [WPL_STATUS_UNCHECKED] = "dialog-question-symbolic"};
+      [WPL_STATUS_UNCHECKED] = "view-reveal-symbolic"};
   GtkWidget *icon = gtk_image_new_from_icon_name(icons[status]);
   if (wpl_status_class(status))
     gtk_widget_add_css_class(icon, wpl_status_class(status));

@@ -24,11 +24,8 @@ static char *find_recorder(GError **error) {
   static const char *const places[] = {".", WPL_PRIVATE_LIBRARIES_FROM_BIN};
   g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
   g_autofree char *folder = g_path_get_dirname(self ?: ".");
-  g_autofree char *worker = g_find_program_in_path("warpline-worker");
-  g_autofree char *worker_folder = g_path_get_dirname(worker ?: self ?: ".");
-  for (size_t i = 0; i < 2 * G_N_ELEMENTS(places); i++) {
-    g_autofree char *path = g_build_filename(i < G_N_ELEMENTS(places) ? folder : worker_folder,
-                                             places[i % G_N_ELEMENTS(places)], RECORDER_NAME, NULL);
+  for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
+    g_autofree char *path = g_build_filename(folder, places[i], RECORDER_NAME, NULL);
     if (g_file_test(path, G_FILE_TEST_EXISTS))
       return g_canonicalize_filename(path, NULL);
   }

@@ -77,7 +77,7 @@ static bool is_call(const WplRun *run, const WplSpan *span) {
   return span->kind == WPL_SPAN_HOST && !wpl_spans_detail(&run->spans, span)->is_range;
 }
 
-/* Each costs its own time, and at most the pause before it. */
+/* Each costs its own time, and at most the pause before it. The driver sizes migrations itself. */
 static bool small_copies(const WplRun *run, WplFinding *finding) {
   Case found = {0};
   int64_t reach_ns = WPL_UNKNOWN;
@@ -87,7 +87,8 @@ static bool small_copies(const WplRun *run, WplFinding *finding) {
                                ? MAX(span->start_ns - reach_ns, 0)
                                : 0;
     if (wpl_span_kind_is_copy(span->kind) && span->bytes >= 0 &&
-        span->bytes < WPL_SMALL_COPY_BYTES) {
+        span->bytes < WPL_SMALL_COPY_BYTES &&
+        wpl_spans_detail(&run->spans, span)->memory != WPL_HOST_MEMORY_MANAGED) {
       note(&found, i, span->duration_ns + gap_ns);
       found.bytes += span->bytes;
     }
@@ -267,6 +268,26 @@ static bool idle_gpu(const WplRun *run, WplFinding *finding) {
   return true;
 }
 
+static bool start_up(const WplRun *run, WplFinding *finding) {
+  Case calls = {0};
+  size_t first = 0;
+  for (; first < run->spans.count && run->spans.items[first].kind == WPL_SPAN_HOST; first++)
+    if (is_call(run, &run->spans.items[first]))
+      note(&calls, first, run->spans.items[first].duration_ns);
+  if (first == run->spans.count || run->spans.items[first].start_ns <= run->totals.end_ns / 2)
+    return false;
+  g_autofree char *name = calls.count ? wpl_span_name(run, &run->spans.items[calls.worst]) : NULL;
+  finding->stake_ns = run->spans.items[first].start_ns;
+  finding->span = first;
+  finding->headline = g_strdup_printf("The GPU’s first work came after %s.",
+                                      wpl_format_time(finding->stake_ns).text);
+  finding->detail = name ? g_strdup_printf("The longest call before it was %s, at %s. A process’s "
+                                           "first calls also start CUDA, which it pays for once.",
+                                           name, wpl_format_time(calls.worst_ns).text)
+                         : g_strdup("Until then the host made no CUDA call.");
+  return true;
+}
+
 GPtrArray *wpl_trace_findings_of(const WplRun *run) {
   static const WplRule rules[] = {{"no-work", no_work},
                                   {"pageable", pageable_copies},
@@ -274,6 +295,7 @@ GPtrArray *wpl_trace_findings_of(const WplRun *run) {
                                   {"allocation", allocation_in_a_loop},
                                   {"waits", needless_waits},
                                   {"launch-bound", launch_bound},
-                                  {"idle", idle_gpu}};
+                                  {"idle", idle_gpu},
+                                  {"start-up", start_up}};
   return wpl_apply_rules(run, rules, G_N_ELEMENTS(rules));
 }

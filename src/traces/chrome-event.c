@@ -1,5 +1,6 @@
 #include "traces/chrome-event.h"
 
+#include <locale.h>
 #include <math.h>
 #include <string.h>
 
@@ -138,9 +139,11 @@ static inline Key find_key(const WplJsonToken *token, Key first, Key end) {
 
 G_GNUC_NO_INLINE static int64_t read_unusual_time(const WplJsonToken *token) {
   g_autofree char *text = g_strndup(token->text, token->length);
+  const locale_t plain = newlocale(LC_NUMERIC_MASK, "C", (locale_t)0);
   char *end = NULL;
-  const double ns = 1000 * g_ascii_strtod(text, &end);
-  return end != text && !*end && ns >= 0 && ns < 0x1p63 ? llround(ns) : WPL_UNKNOWN;
+  const long double ns = 1000 * strtold_l(text, &end, plain);
+  freelocale(plain);
+  return end != text && !*end && ns >= 0 && ns < 0x1p63L - 1 ? llroundl(ns) : WPL_UNKNOWN;
 }
 
 /* Microseconds since 1970 with three decimals are too many digits for a double. */
@@ -158,9 +161,14 @@ static int64_t read_time(const WplJsonToken *token) {
   return i == token->length && i > 0 && ns <= INT64_MAX ? (int64_t)ns : read_unusual_time(token);
 }
 
+/* Some tools put every argument in quotes. */
 static int64_t read_number(const WplJsonToken *token) {
+  const WplJsonToken bare = {WPL_JSON_NUMBER, token->text, token->length};
   int64_t count = WPL_UNKNOWN;
-  return wpl_json_token_to_count(token, &count) ? count : WPL_UNKNOWN;
+  return token->length > 0 && g_ascii_isdigit(token->text[0]) &&
+                 wpl_json_token_to_count(&bare, &count)
+             ? count
+             : WPL_UNKNOWN;
 }
 
 /* A number, or a string that ends in one, as "stream 7" does. Any other name gets a number too. */
