@@ -1,9 +1,12 @@
 /* A worker behind ssh, or behind a scheduler's queue. */
+#include "client/chatter.h"
 #include "client/client.h"
 #include "client/remote.h"
 #include "tests/processes.h"
 #include "tests/run-checks.h"
 #include "tests/sshd.h"
+
+#include <glib-unix.h>
 
 #define OVER_SSH(remote)                                                                           \
   "warpline run hello --device=cpu --worker=\"ssh -F ssh_config lab " remote "\""
@@ -78,6 +81,31 @@ static void test_queue(void) {
                "had not started the worker by the time-out");
 }
 
+static bool tells_of_queue(const char *said) {
+  int fds[2];
+  g_assert_true(g_unix_open_pipe(fds, FD_CLOEXEC, NULL));
+  g_assert_cmpint(write(fds[1], said, strlen(said)), ==, (ssize_t)strlen(said));
+  close(fds[1]);
+  WplChatter *chatter = wpl_chatter_new(fds[0]);
+  g_free(wpl_chatter_last_line(chatter));
+  const bool tells = wpl_chatter_tells_of_queue(chatter);
+  wpl_chatter_free(chatter);
+  return tells;
+}
+
+static void test_only_a_scheduler_queues(void) {
+  g_assert_true(tells_of_queue("Welcome\r\nsrun: job 7 queued and waiting for resources\r\n"));
+  g_assert_true(tells_of_queue("salloc: Pending job allocation 65537\n"));
+  g_assert_true(tells_of_queue("<<Waiting for dispatch ...>>\n"));
+  g_assert_true(tells_of_queue("qsub: waiting for job 12.head to start\n"));
+  g_assert_true(tells_of_queue("waiting for interactive job to be scheduled ..."));
+  g_assert_false(tells_of_queue("You have 3 queued jobs and 1 pending job.\n"));
+  g_assert_false(tells_of_queue("Tip: \"srun: job 1 queued and waiting for resources\" is OK.\n"));
+  assert_shell("warpline run hello --timeout=0.5 --worker='sh -c \"echo 2 jobs are queued >&2; "
+               "exec sleep 60\"'",
+               4, "had not started the worker by the time-out");
+}
+
 static void test_earlier_worker(void) {
   assert_shell("echo 'sed -u s/bad-pointer/unheard-of/ | warpline-worker' >old; warpline run "
                "bad-pointer --worker='sh old'",
@@ -118,6 +146,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/remote/over-ssh", test_over_ssh);
   g_test_add_func("/remote/dropped-connection", test_dropped_connection);
   g_test_add_func("/remote/queue", test_queue);
+  g_test_add_func("/remote/only-a-scheduler-queues", test_only_a_scheduler_queues);
   g_test_add_func("/remote/earlier-worker", test_earlier_worker);
   g_test_add_func("/remote/files-set-no-worker", test_files_set_no_worker);
   g_test_add_func("/remote/commands-and-names", test_commands_and_names);

@@ -8,8 +8,15 @@
 
 #define MAX_LINE_BYTES 300
 
-/* As Slurm, LSF, PBS and Grid Engine put it. */
-#define QUEUE_WORDS "queued|pending job|waiting for (resources|dispatch|job|interactive job)"
+/* How the lines of Slurm, LSF, PBS and Grid Engine begin. A banner may speak of queues too. */
+static const char *const queue_lines[] = {
+    "(srun|salloc): job \\d+ queued and waiting for resources",
+    "salloc: (Pending job allocation \\d+|Waiting for resource configuration)",
+    "srun: Job (\\d+ )?step creation (temporarily|still) disabled, retrying",
+    "<<Waiting for dispatch",
+    "qsub: waiting for job \\S+ to start",
+    "waiting for interactive job to be scheduled",
+};
 
 struct WplChatter {
   int fd;
@@ -21,6 +28,13 @@ struct WplChatter {
   bool tells_of_queue;
 };
 
+static bool is_queue_line(const char *line) {
+  for (size_t i = 0; i < G_N_ELEMENTS(queue_lines); i++)
+    if (g_regex_match_simple(queue_lines[i], line, G_REGEX_ANCHORED | G_REGEX_RAW, 0))
+      return true;
+  return false;
+}
+
 static void note(WplChatter *self, const char *bytes, size_t length) {
   for (size_t i = 0; i < length; i++) {
     const bool is_end = bytes[i] == '\n' || bytes[i] == '\r';
@@ -30,8 +44,7 @@ static void note(WplChatter *self, const char *bytes, size_t length) {
       g_string_append_c(self->line, bytes[i]);
     self->is_line_over = is_end;
     if (!self->tells_of_queue && (is_end || i + 1 == length))
-      self->tells_of_queue =
-          g_regex_match_simple(QUEUE_WORDS, self->line->str, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+      self->tells_of_queue = is_queue_line(self->line->str);
   }
 }
 

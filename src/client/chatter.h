@@ -15,7 +15,7 @@ void wpl_chatter_free(WplChatter *chatter);
 /* The last line so far that is not blank, printable, or NULL. The caller frees it. */
 char *wpl_chatter_last_line(WplChatter *chatter);
 
-/* Whether any line has spoken of waiting in a queue. */
+/* Whether a scheduler has said that the job is waiting in its queue. */
 bool wpl_chatter_tells_of_queue(WplChatter *chatter);
 
 /* Forgets the last line. */
