@@ -49,6 +49,8 @@ static int n_streams;
 #define cudaHostGetDevicePointer(pointer, host, flags) (*(pointer) = (host))
 #define cudaHostRegister(...)
 #define cudaHostUnregister(...)
+#define cudaMemset memset
+#define cudaMemcpy(to, from, size, kind) memcpy(to, from, size)
 #define cudaFree free
 #define cudaFreeHost free
 #define cudaStreamCreate(stream) (*(stream) = ++n_streams)

@@ -31,25 +31,30 @@ static void declare(WplWriter *writer, bool on_device) {
   wpl_write_line(writer, "%s %s;", writer->type, names->str);
 }
 
+static WplText size_of(const WplWriter *writer, size_t index) {
+  const WplBuffer *buffer = &writer->plan->buffers[index];
+  if (buffer->is_staging)
+    return wpl_text_printf("%zu * sizeof(%s)", buffer->size_bytes / writer->plan->element_bytes,
+                           writer->type);
+  return wpl_text_printf(
+      "bytes%s", writer->has_guards && is_kernel_argument(writer->plan, index) ? " + guard" : "");
+}
+
 static void allocate_on_host(WplWriter *writer, size_t index) {
   const WplBuffer *buffer = &writer->plan->buffers[index];
   const char *name = buffer->name;
   const bool is_mapped = wpl_plan_maps(writer->plan, index);
-  const WplText size =
-      buffer->is_staging
-          ? wpl_text_printf("%zu * sizeof(%s)", buffer->size_bytes / writer->plan->element_bytes,
-                            writer->type)
-          : (WplText){"bytes"};
+  const WplText size = size_of(writer, index);
   if (buffer->memory == WPL_MEMORY_PAGEABLE || buffer->memory == WPL_MEMORY_REGISTERED)
-    wpl_write_line(writer, "%s = (%s *)malloc(bytes);", name, writer->type);
+    wpl_write_line(writer, "%s = (%s *)malloc(%s);", name, writer->type, size.text);
   else if (buffer->memory == WPL_MEMORY_WRITE_COMBINED)
-    wpl_write_line(writer, "cudaHostAlloc(&%s, bytes, cudaHostAllocWriteCombined%s);", name,
+    wpl_write_line(writer, "cudaHostAlloc(&%s, %s, cudaHostAllocWriteCombined%s);", name, size.text,
                    is_mapped ? " | cudaHostAllocMapped" : "");
   else
     wpl_write_line(writer, "cudaHostAlloc(&%s, %s, cudaHostAlloc%s);", name, size.text,
                    is_mapped ? "Mapped" : "Default");
   if (buffer->memory == WPL_MEMORY_REGISTERED)
-    wpl_write_line(writer, "cudaHostRegister(%s, bytes, cudaHostRegister%s);", name,
+    wpl_write_line(writer, "cudaHostRegister(%s, %s, cudaHostRegister%s);", name, size.text,
                    is_mapped ? "Mapped" : "Default");
 }
 
@@ -66,7 +71,7 @@ void wpl_write_allocations(WplWriter *writer) {
       wpl_write_line(writer, "cudaHostGetDevicePointer(&%s, %s, 0);",
                      wpl_kernel_pointer(plan, i).text, buffer->name);
     else if (buffer->memory == WPL_MEMORY_DEVICE && !buffer->is_null)
-      wpl_write_line(writer, "cudaMalloc(&%s, bytes);", buffer->name);
+      wpl_write_line(writer, "cudaMalloc(&%s, %s);", buffer->name, size_of(writer, i).text);
   }
 }
 

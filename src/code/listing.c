@@ -35,8 +35,7 @@ static void write_heading(WplWriter *writer) {
   wpl_write_line(writer, "// Written by Warpline from the plan of a run (%s).", source);
   if (replay->sample->mistake)
     wpl_write_line(writer, "// It is wrong on purpose. %s", replay->sample->mistake->fault);
-  wpl_write_line(writer,
-                 "// Build it with nvcc. compute-sanitizer finds what it cannot see itself.");
+  wpl_write_line(writer, "// Build it with nvcc. It checks its own result.");
   wpl_write_line(writer, "#include <stdio.h>");
   wpl_write_line(writer, "#include <stdlib.h>");
   wpl_write_line(writer, "#include <string.h>");
@@ -59,6 +58,8 @@ static void write_kernel(WplWriter *writer, const WplLaunch *launch) {
   writer->n_kernel_parameters = 1;
   for (const char *at = strstr(source, "__global__"); at && *at != ')'; at++)
     writer->n_kernel_parameters += *at == ',';
+  writer->has_guards =
+      writer->n_kernel_parameters == launch->n_places && !listing->replay->sample->one_block;
 }
 
 static void write_error_check(WplWriter *writer) {
@@ -90,6 +91,39 @@ static void write_filling(WplWriter *writer) {
   wpl_write_gap(writer);
 }
 
+static const WplBuffer *kernel_output(const WplWriter *writer) {
+  const WplLaunch *launch = wpl_first_launch(writer->plan);
+  return &writer->plan->buffers[launch->places[launch->n_places - 1].buffer];
+}
+
+static void write_guard(WplWriter *writer) {
+  const WplBuffer *output = kernel_output(writer);
+  wpl_write_line(writer, "// CUDA does not report a small overrun, so mark the bytes after %s.",
+                 output->name);
+  wpl_write_line(writer, "%s(%s + n, 0xAB, guard);",
+                 output->memory == WPL_MEMORY_DEVICE ? "cudaMemset" : "memset", output->name);
+  wpl_write_gap(writer);
+}
+
+static void write_guard_check(WplWriter *writer) {
+  const WplBuffer *output = kernel_output(writer);
+  wpl_write_line(writer, "unsigned char after[guard];");
+  if (output->memory == WPL_MEMORY_DEVICE) {
+    wpl_write_line(writer, "cudaMemcpy(after, %s + n, guard, cudaMemcpyDeviceToHost);",
+                   output->name);
+    wpl_write_line(writer, "check_cuda();");
+  } else {
+    wpl_write_line(writer, "memcpy(after, %s + n, guard);", output->name);
+  }
+  wpl_write_line(writer, "size_t damaged = 0;");
+  wpl_write_line(writer, "for (unsigned char byte : after)");
+  wpl_write_line(writer, "  damaged += byte != 0xAB;");
+  wpl_write_line(writer,
+                 "printf(\"%%s: %%zu of %%zu elements are wrong, and %%zu bytes after them have "
+                 "changed\\n\",");
+  wpl_write_line(writer, "       wrong || damaged ? \"FAIL\" : \"PASS\", wrong, n, damaged);");
+}
+
 static void write_result_check(WplWriter *writer) {
   const WplSample *sample = writer->listing->replay->sample;
   wpl_write_line(writer, "size_t wrong = 0;");
@@ -98,8 +132,11 @@ static void write_result_check(WplWriter *writer) {
   wpl_write_line(writer, "wrong += %s[i] != expected;",
                  writer->plan->buffers[wpl_plan_output(writer->plan)].name);
   wpl_write_line(writer, "}");
-  wpl_write_line(writer, "printf(\"%%s: %%zu of %%zu elements are wrong\\n\", wrong ? \"FAIL\" : "
-                         "\"PASS\", wrong, n);");
+  if (writer->has_guards)
+    write_guard_check(writer);
+  else
+    wpl_write_line(writer, "printf(\"%%s: %%zu of %%zu elements are wrong\\n\", wrong ? \"FAIL\" : "
+                           "\"PASS\", wrong, n);");
   wpl_write_gap(writer);
 }
 
@@ -110,11 +147,16 @@ static void write_main(WplWriter *writer) {
   wpl_write_chunk_function(writer);
   wpl_write_line(writer, "int main() {");
   wpl_write_line(writer, "size_t bytes = n * sizeof(%s);", writer->type);
+  if (writer->has_guards)
+    wpl_write_line(writer, "const size_t guard = %u * sizeof(%s); // room after each vector",
+                   wpl_first_launch(writer->plan)->block_threads, writer->type);
   wpl_write_allocations(writer);
   wpl_write_streams(writer, true);
   wpl_write_line(writer, "check_cuda();");
   wpl_write_gap(writer);
   write_filling(writer);
+  if (writer->has_guards)
+    write_guard(writer);
   listing->step_lines[0] = wpl_write_line(writer, "// The timeline shows these steps.");
   wpl_write_steps(writer);
   listing->step_lines[1] = wpl_write_line(writer, "check_cuda();");
@@ -122,7 +164,7 @@ static void write_main(WplWriter *writer) {
   write_result_check(writer);
   wpl_write_streams(writer, false);
   wpl_write_releases(writer);
-  wpl_write_line(writer, "return wrong ? 1 : 0;");
+  wpl_write_line(writer, "return wrong%s ? 1 : 0;", writer->has_guards ? " || damaged" : "");
   wpl_write_line(writer, "}");
 }
 
@@ -163,6 +205,83 @@ char *wpl_listing_text(const WplListing *listing) {
   for (size_t i = 0; i < listing->lines->len; i++)
     g_string_append_printf(text, "%s\n", wpl_listing_line(listing, i));
   return g_string_free(text, FALSE);
+}
+
+static GArray *list_kept(const WplListing *listing, const bool *kept) {
+  GArray *lines = g_array_new(FALSE, FALSE, sizeof(size_t));
+  for (size_t i = 0; i < listing->step_lines[1]; i++) {
+    const bool begins_gap = i > 0 && kept[i - 1] && !kept[i];
+    const bool lacks_first_step = i == listing->step_lines[0] + 1 && !kept[i] && lines->len == 0;
+    if (kept[i] || begins_gap || lacks_first_step)
+      g_array_append_vals(lines, &(size_t){kept[i] ? i : WPL_NO_LINE}, 1);
+  }
+  return lines;
+}
+
+/* The line with which a step's line may go: itself, or the end of the block that it opens once
+ * that is empty. WPL_NO_LINE if it must stay. */
+static size_t partner_to_drop(const WplListing *listing, const bool *kept, size_t line) {
+  if (!g_str_has_suffix(wpl_listing_line(listing, line), "{"))
+    return strchr(wpl_listing_line(listing, line), '}') ? WPL_NO_LINE : line;
+  do
+    line++;
+  while (!kept[line]);
+  return strchr(wpl_listing_line(listing, line), '}') ? line : WPL_NO_LINE;
+}
+
+/* Drops the step's line that is furthest from `focus`. False if none can go. */
+static bool drop_a_step(const WplListing *listing, bool *kept, size_t focus) {
+  size_t chosen = WPL_NO_LINE;
+  size_t furthest = 0;
+  for (size_t i = listing->step_lines[0] + 1; i < listing->step_lines[1]; i++) {
+    const size_t distance = MAX(i, focus) - MIN(i, focus);
+    if (kept[i] && distance > furthest && partner_to_drop(listing, kept, i) != WPL_NO_LINE) {
+      chosen = i;
+      furthest = distance;
+    }
+  }
+  if (chosen != WPL_NO_LINE) {
+    kept[partner_to_drop(listing, kept, chosen)] = false;
+    kept[chosen] = false;
+  }
+  return chosen != WPL_NO_LINE;
+}
+
+static size_t first_launch_line(const WplListing *listing) {
+  size_t line = listing->step_lines[0] + 1;
+  while (line + 1 < listing->step_lines[1] && !strstr(wpl_listing_line(listing, line), "<<<"))
+    line++;
+  return line;
+}
+
+/* With steps dropped around `focus` until it fits, or with all of them for WPL_NO_LINE. NULL if it
+ * does not fit. */
+static GArray *try_excerpt(const WplListing *listing, size_t room, bool has_kernel, size_t focus) {
+  const size_t *kernel = listing->kernel_lines;
+  const size_t *steps = listing->step_lines;
+  g_autofree bool *kept = g_new0(bool, listing->lines->len);
+  for (size_t i = 0; i < listing->lines->len; i++)
+    kept[i] = i == listing->faulty_line || (has_kernel && i > kernel[0] && i < kernel[1]) ||
+              (i > steps[0] && i < steps[1]);
+  do {
+    g_autoptr(GArray) lines = list_kept(listing, kept);
+    if (lines->len <= room)
+      return g_steal_pointer(&lines);
+  } while (focus != WPL_NO_LINE && drop_a_step(listing, kept, focus));
+  return NULL;
+}
+
+/* The steps give way to the kernel, unless the fault is the host's. */
+GArray *wpl_listing_excerpt(const WplListing *listing, size_t room) {
+  const size_t fault = listing->faulty_line;
+  const bool is_host_at_fault = fault != WPL_NO_LINE && fault >= listing->kernel_lines[1];
+  const size_t focus =
+      is_host_at_fault && fault > listing->step_lines[0] ? fault : first_launch_line(listing);
+  GArray *lines = try_excerpt(listing, room, true, is_host_at_fault ? WPL_NO_LINE : focus)
+                      ?: try_excerpt(listing, room, false, focus);
+  return lines
+             ?: g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(size_t)),
+                                    fault != WPL_NO_LINE ? &fault : &focus, room > 0);
 }
 
 size_t wpl_listing_line_of_span(const WplListing *listing, size_t span) {

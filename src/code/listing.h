@@ -29,6 +29,11 @@ static inline const char *wpl_listing_line(const WplListing *listing, size_t lin
   return g_ptr_array_index(listing->lines, line);
 }
 
+/* Of size_t, at most `room`, with WPL_NO_LINE where some are left out: the kernel, a faulty line
+ * and the timed steps. But for a faulty line the kernel is whole or absent, and every brace has its
+ * partner. */
+GArray *wpl_listing_excerpt(const WplListing *listing, size_t room);
+
 /* WPL_NO_LINE for WPL_NO_SPAN. */
 size_t wpl_listing_line_of_span(const WplListing *listing, size_t span);
 

@@ -8,6 +8,7 @@ typedef struct {
   const WplPlan *plan;
   const char *type; /* of an element */
   size_t n_kernel_parameters;
+  bool has_guards; /* after each vector, for a kernel that does not check its index */
   int depth;
 } WplWriter;
 
