@@ -34,7 +34,7 @@ static void walk_through(WplRun *run) {
   g_autoptr(WplWalk) walk = wpl_walk_new(run);
   for (size_t i = 0; walk && i <= MIN(walk->stops->len, 8); i++) {
     const size_t output = wpl_plan_output(walk->listing->replay->plan);
-    g_free(wpl_walk_describe(walk, (double)i));
+    g_free(wpl_walk_describe(walk, (double)i, true));
     wpl_walk_value(walk,
                    wpl_walk_content(walk, output, 0, wpl_walk_time_ns(walk, (double)i - 0.5)));
   }

@@ -72,7 +72,7 @@ static void test_own_recording(void) {
     return;
   assert_shell(SCRIPTED("count_error=100") "make-recording", 3, "No GPU");
   assert_shell(SCRIPTED("wrong_at=3") "make-recording first-kernel", 1, "Nothing was saved");
-  assert_shell(SCRIPTED("") "make-recording threads-and-bounds", 0, "Saved 4 runs");
+  assert_shell(SCRIPTED("") "make-recording threads-and-bounds", 0, "Saved 6 runs");
   assert_shell("warpline devices", 0, "recording:scripted-gpu-a-threads-and-bounds\n");
   assert_shell("warpline run grid-rounded-down --device=recording", 1,
                "Recording of Scripted GPU A");
@@ -101,6 +101,8 @@ static void test_handout(void) {
   assert_shell("printf 'Lesson: T\\nQuestion: Q\\nRun: hello --size=7' >t.lesson; warpline lessons "
                "t.lesson --device=recording -o h.pdf",
                3, "not recorded");
+  assert_shell("CUDA_VISIBLE_DEVICES= warpline lessons t.lesson -o t.pdf", 0,
+               "Question 1: This ran on the CPU, not on a GPU, as no recording has it.");
   assert_shell("test ! -e h.pdf && warpline lessons threads-and-bounds --device=recording -o h.pdf",
                0, "");
   g_autofree char *reader = g_find_program_in_path("pdftotext");
@@ -113,6 +115,15 @@ static void test_handout(void) {
                "warpline run hello --size=13 --mode=pageable --block=4");
   assert_shell("pdftotext h.pdf -", 0, "235 elements were never added");
   assert_shell("pdftotext h.pdf -", 0, "Recording of NVIDIA");
+  assert_shell("pdftotext t.pdf -", 0, "This ran on the CPU");
+
+  /* Its commands work as they are printed. */
+  assert_shell(
+      "warpline lessons what-breaks-overlap --device=recording -o o.pdf && pdftotext "
+      "-layout -l 1 o.pdf - | grep -E '^ *(warpline run|--)' >all && ! grep work=auto all && "
+      "sed -z 's/\\\\\\n//g' all | grep device=recording >recorded && "
+      "while read -r line; do $line || exit; done <recorded | grep -c PASS",
+      0, "4");
 }
 
 static void test_export_program(void) {

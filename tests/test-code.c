@@ -90,6 +90,19 @@ static void test_programs_follow_their_plans(void) {
   assert_program_follows_plan(mistake, "FAIL: 750 of 1000 elements are wrong\n");
 }
 
+static void test_program_catches_an_overrun(void) {
+  for (WplMode mode = 0; mode < WPL_N_MODES; mode++) {
+    g_autoptr(WplRequest) request = request_for("no-bounds-check", mode, 1003, WPL_VARIANT_UNKNOWN);
+    assert_program_follows_plan(
+        request, "FAIL: 0 of 1003 elements are wrong, and 84 bytes after them have changed\n");
+    assert_shell("./p", 1, "FAIL");
+  }
+  g_autoptr(WplRequest) hidden =
+      request_for("no-bounds-check", WPL_MODE_PINNED, 1024, WPL_VARIANT_UNKNOWN);
+  assert_program_follows_plan(
+      hidden, "PASS: 0 of 1024 elements are wrong, and 0 bytes after them have changed\n");
+}
+
 static void assert_spans_have_their_lines(WplRun *run) {
   g_autoptr(WplListing) listing = wpl_listing_new(run, NULL);
   for (size_t i = 0; i < run->spans.count; i++) {
@@ -150,6 +163,37 @@ static void test_faulty_lines(void) {
     g_autoptr(WplListing) listing = wpl_listing_new(run, NULL);
     g_assert_true(wpl_mistake_was_caught(run));
     g_assert_cmpstr(wpl_listing_line(listing, listing->faulty_line) + 2, ==, lines[i]);
+  }
+}
+
+static void assert_excerpt_is_sound(const WplListing *listing, size_t room) {
+  g_autoptr(GArray) lines = wpl_listing_excerpt(listing, room);
+  const size_t *kernel = listing->kernel_lines;
+  size_t n_of_kernel = 0;
+  bool has_fault = false;
+  int depth = 0;
+  g_assert_cmpuint(lines->len, <=, room);
+  for (size_t i = 0; i < lines->len; i++) {
+    const size_t line = g_array_index(lines, size_t, i);
+    has_fault |= line == listing->faulty_line;
+    n_of_kernel += line > kernel[0] && line < kernel[1];
+    for (const char *at = line == WPL_NO_LINE ? "" : wpl_listing_line(listing, line); *at; at++) {
+      depth += (*at == '{') - (*at == '}');
+      g_assert_cmpint(depth, >=, 0);
+    }
+  }
+  g_assert_cmpint(depth, ==, 0);
+  g_assert_true(n_of_kernel == (has_fault && listing->faulty_line < kernel[1]) ||
+                n_of_kernel == kernel[1] - kernel[0] - 1);
+  g_assert_true(has_fault || listing->faulty_line == WPL_NO_LINE);
+}
+
+static void test_excerpts(void) {
+  const WplRecording *recording = g_ptr_array_index(wpl_recordings(), 0);
+  for (size_t i = 0; i < recording->runs->len; i++) {
+    g_autoptr(WplListing) listing = wpl_listing_new(run_at(recording->runs, i), NULL);
+    for (size_t room = 1; room < 30; room++)
+      assert_excerpt_is_sound(listing, room);
   }
 }
 
@@ -221,8 +265,13 @@ static void test_walk_moves_the_values(void) {
 
   g_autoptr(WplRun) hello = recorded("hello", WPL_MODE_PAGEABLE);
   g_autoptr(WplWalk) hello_walk = wpl_walk_new(hello);
-  g_autofree char *caption = wpl_walk_describe(hello_walk, 2);
+  g_autofree char *caption = wpl_walk_describe(hello_walk, 2, true);
   assert_contains(caption, "1 block of 256 threads: 13 with work, and 243 to spare");
+
+  g_autoptr(WplRun) unchecked = recorded("no-bounds-check", WPL_MODE_PAGEABLE);
+  g_autoptr(WplWalk) unchecked_walk = wpl_walk_new(unchecked);
+  g_autofree char *overrun = wpl_walk_describe(unchecked_walk, 3, false);
+  g_assert_true(g_str_has_suffix(overrun, "4 blocks of 256 threads: 21 write past the end."));
 }
 
 /* At its end, a walk has a result in just the elements that the real check found right. */
@@ -259,6 +308,8 @@ static void test_walk_agrees_with_the_check(void) {
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/code/programs-follow-their-plans", test_programs_follow_their_plans);
+  g_test_add_func("/code/program-catches-an-overrun", test_program_catches_an_overrun);
+  g_test_add_func("/code/excerpts", test_excerpts);
   g_test_add_func("/code/spans-and-lines", test_spans_and_lines);
   g_test_add_func("/code/line-leads-to-each-span", test_line_leads_to_each_span);
   g_test_add_func("/code/faulty-lines", test_faulty_lines);

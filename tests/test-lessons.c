@@ -59,6 +59,7 @@ static void test_errors_name_the_line(void) {
       {HEAD, "line 3: This question has no Run"},
       {HEAD "Rnu: hello", "line 4: A line starts with Lesson, Summary"},
       {HEAD "and more", "line 4: A line starts with"},
+      {HEAD "  Run: it is slow", "This line is indented, but starts with a key"},
       {HEAD "Run:", "line 4: Nothing follows “Run:”"},
       {HEAD "Run: goodbye", "line 4: There is no sample “goodbye”"},
       {HEAD "Run: hello --size=1.000", "line 4: "},
@@ -87,6 +88,22 @@ static void test_errors_name_the_line(void) {
     g_assert_null(wpl_lesson_parse(cases[i][0], &error));
     assert_contains(error->message, cases[i][1]);
   }
+}
+
+static void test_wrapped_onto_a_key(void) {
+  g_autoptr(WplLesson) lesson = wpl_lesson_parse("Lesson: T\n"
+                                                 "Question: Look at this\n"
+                                                 "  run: is it slow?\n"
+                                                 "  run: hello\n"
+                                                 "  Takeaway: There is one\n"
+                                                 "    lesson: measure\n"
+                                                 "    when: size > 1\n",
+                                                 NULL);
+  const WplLessonStep *step = wpl_lesson_step(lesson, 0);
+  g_assert_cmpstr(step->question, ==, "Look at this run: is it slow?");
+  g_assert_cmpuint(step->requests->len, ==, 1);
+  g_assert_cmpstr(wpl_clause_at(step->takeaways, 0)->text, ==, "There is one lesson: measure");
+  g_assert_cmpstr(wpl_clause_at(step->takeaways, 0)->condition, ==, "size > 1");
 }
 
 static WplRun *timed_run(int64_t total_ns) {
@@ -130,6 +147,23 @@ static void test_answer_follows_the_data(void) {
   g_autofree char *no_takeaway = wpl_step_takeaway(step, usual);
   g_assert_cmpint(wpl_step_answer(step, usual), ==, WPL_UNKNOWN);
   assert_contains(no_takeaway, "did not go as the lesson expects");
+}
+
+static void test_cpu_answers_for_no_gpu(void) {
+  g_autoptr(WplLesson) lesson =
+      wpl_lesson_parse(HEAD "Choice: A\nWhen: otherwise\nRun: hello --size=7\n"
+                            "Takeaway: The GPU took {total}.\n"
+                            "Question: Q\nChoice: A\nWhen: copy-count = 1\nRun: hello",
+                       NULL);
+  const WplLessonStep *timed = wpl_lesson_step(lesson, 0);
+  g_autoptr(GPtrArray) runs = runs_of(timed_run(8 * MS), NULL);
+  g_assert_null(wpl_step_cpu_notice(timed, runs));
+  run_at(runs, 0)->device.kind = WPL_DEVICE_CPU;
+  g_autofree char *takeaway = wpl_step_takeaway(timed, runs);
+  assert_contains(wpl_step_cpu_notice(timed, runs), "no recording has it");
+  assert_contains(takeaway, "cannot answer");
+  g_assert_cmpint(wpl_step_answer(timed, runs), ==, WPL_UNKNOWN);
+  g_assert_cmpint(wpl_step_answer(wpl_lesson_step(lesson, 1), runs), ==, 0);
 }
 
 /* If this fails after a lesson or a sample has changed, data/record must be run again. */
@@ -191,6 +225,32 @@ static void test_talk(void) {
   g_assert_true(n_made == 2 && n_right == 1);
 }
 
+static void take_failure(WplTalk *talk, const GPtrArray *wanted, WplCause cause) {
+  g_autoptr(GError) error = NULL;
+  g_autoptr(GPtrArray) runs = runs_of(wpl_run_new(g_ptr_array_index(wanted, 0)), NULL);
+  wpl_set_error(&error, cause, "It failed.");
+  wpl_run_set_error(run_at(runs, 0), error);
+  wpl_run_finish(run_at(runs, 0));
+  wpl_talk_take_runs(talk, runs);
+}
+
+static void test_retry(void) {
+  g_autoptr(WplLesson) lesson = wpl_lesson_find("streams", NULL);
+  g_autoptr(WplTalk) talk = wpl_talk_new_for_lesson(lesson);
+  g_assert_false(wpl_talk_can_retry(talk));
+  take_failure(talk, wpl_talk_advance(talk), WPL_CAUSE_BROKE);
+  g_assert_true(wpl_talk_can_retry(talk) && !talk->fell_back[0]);
+
+  take_failure(talk, wpl_talk_retry(talk), WPL_CAUSE_NO_DEVICE);
+  g_assert_true(wpl_talk_can_retry(talk) && talk->fell_back[0]);
+  g_assert_true(run_at(wpl_talk_runs(talk), 1)->origin == WPL_ORIGIN_RECORDING);
+
+  g_autoptr(GPtrArray) runs = play(wpl_talk_retry(talk));
+  wpl_talk_take_runs(talk, runs);
+  g_assert_true(!wpl_talk_can_retry(talk) && !talk->detour && !talk->fell_back[0]);
+  g_assert_true(run_at(talk->results[0], 0) == run_at(runs, 0));
+}
+
 static void assert_varies(const GPtrArray *runs, WplVariation variation, const GPtrArray *recorded,
                           const char *expected) {
   g_autoptr(GPtrArray) batch = wpl_vary_runs(runs, variation, recorded);
@@ -219,6 +279,9 @@ int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/lessons/stored-forms", test_stored_forms);
   g_test_add_func("/lessons/errors-name-the-line", test_errors_name_the_line);
+  g_test_add_func("/lessons/wrapped-onto-a-key", test_wrapped_onto_a_key);
+  g_test_add_func("/lessons/cpu-answers-for-no-gpu", test_cpu_answers_for_no_gpu);
+  g_test_add_func("/lessons/retry", test_retry);
   g_test_add_func("/lessons/figures", test_figures);
   g_test_add_func("/lessons/answer-follows-the-data", test_answer_follows_the_data);
   g_test_add_func("/lessons/recording-is-whole", test_recording_is_whole);

@@ -12,6 +12,7 @@
 
 static struct {
   WplRect screen;
+  const char *font;
   GArray *boxes; /* of WplRect: the ink of each line so far */
   GString *text;
   bool may_overlap;
@@ -92,7 +93,7 @@ static void check_slide(const WplTalk *talk, double position) {
   g_autoptr(GString) text = seen.text = g_string_new(NULL);
   WplPainter painter;
   seen.may_overlap = position != round(position);
-  wpl_painter_init(&painter, cr, &palette, WPL_PAPER_FONT_FAMILY,
+  wpl_painter_init(&painter, cr, &palette, seen.font ?: WPL_PAPER_FONT_FAMILY,
                    seen.screen.height / WPL_SLIDE_EMS);
   wpl_paint_slide(&painter, slide,
                   &(WplSlideFrame){position, .buttons = talk->stop == 1 ? buttons : NULL},
@@ -112,6 +113,16 @@ static void check_slide(const WplTalk *talk, double position) {
     assert_contains(text->str, slide->detail);
   if (slide->listing && slide->listing->faulty_line != WPL_NO_LINE)
     assert_contains(text->str, wpl_listing_line(slide->listing, slide->listing->faulty_line));
+  assert_contains(text->str, slide->note);
+  if (slide->rival)
+    assert_contains(text->str, "CPU alone");
+  if (slide->walk && slide->walk->listing->kernel_lines[1] > 0)
+    assert_contains(text->str, "threadIdx");
+  if (slide->walk && slide->walk->listing->replay->run->check.guard_bytes_damaged > 0 &&
+      position >= 3) {
+    assert_contains(text->str, "21 too many");
+    assert_contains(text->str, "overrun");
+  }
   if (wpl_talk_runs(talk))
     g_assert_true(g_str_has_prefix(slide->source, "Recording of NVIDIA"));
 }
@@ -143,6 +154,36 @@ static void test_lessons(gconstpointer screen) {
   }
 }
 
+static void test_wide_font(void) {
+  seen.font = "DejaVu Sans";
+  test_lessons(&(WplRect){0, 0, 1024, 768});
+  seen.font = NULL;
+}
+
+/* All that is said once a question's runs have come, and `n_presses` later. */
+static char *text_of(const char *name, size_t question, int n_presses) {
+  g_autoptr(WplLesson) lesson = wpl_lesson_find(name, NULL);
+  g_autoptr(WplTalk) talk = wpl_talk_new_for_lesson(lesson);
+  talk->step = question - 1;
+  g_autoptr(GPtrArray) runs = play(wpl_talk_advance(talk));
+  wpl_talk_take_runs(talk, runs);
+  for (int i = 0; i < n_presses; i++)
+    wpl_talk_advance(talk);
+  g_autoptr(WplSlide) slide = wpl_slide_new(talk);
+  return wpl_slide_text(slide);
+}
+
+static void test_wording(void) {
+  g_autofree char *walk = text_of("first-kernel", 1, 2);
+  g_autofree char *small = text_of("small-copies", 1, 1);
+  g_autofree char *large = text_of("when-the-cpu-wins", 2, 1);
+  g_assert_true(!strstr(walk, "That took") && !strstr(walk, "doubtful"));
+  assert_contains(small, "Timing each step");
+  assert_contains(large, "CPU alone: ");
+  assert_contains(large, "Result checked. ");
+  g_assert_true(!strstr(large, "Timing each step") && !strstr(large, "Correct"));
+}
+
 /* By itself, with two neighbours, and part of the way through its steps. */
 static void test_every_recorded_run(void) {
   const GPtrArray *all = ((const WplRecording *)g_ptr_array_index(wpl_recordings(), 0))->runs;
@@ -165,6 +206,8 @@ int main(int argc, char **argv) {
   g_test_add_data_func("/slides/lessons-at-1024x768", &screens[0], test_lessons);
   g_test_add_data_func("/slides/lessons-at-full-hd", &screens[1], test_lessons);
   g_test_add_data_func("/slides/lessons-at-4k", &screens[2], test_lessons);
+  g_test_add_func("/slides/lessons-in-a-wide-font", test_wide_font);
+  g_test_add_func("/slides/wording", test_wording);
   g_test_add_func("/slides/every-recorded-run", test_every_recorded_run);
   return g_test_run();
 }

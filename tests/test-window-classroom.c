@@ -97,6 +97,24 @@ static void test_step_by_step(void) {
   ui_close();
 }
 
+static void test_code_fits_a_small_screen(void) {
+  ui_forget();
+  assert_shell(
+      "mkdir warpline; printf '[window]\\nwidth=1024\\nheight=600\\n' >warpline/settings.ini", 0,
+      "");
+  g_object_set(gtk_settings_get_default(), "gtk-font-name", "DejaVu Sans 11", NULL);
+  GtkWidget *window = GTK_WIDGET(ui_open(NULL));
+  ui_do("key ctrl+r");
+  ui_expect("Save as .cu");
+  for (int i = 0; i < 2; i++) {
+    ui_do("key ctrl+t");
+    g_assert_cmpint(gdk_surface_get_width(gtk_native_get_surface(GTK_NATIVE(window))), <=, 1024);
+    g_assert_cmpint(gdk_surface_get_height(gtk_native_get_surface(GTK_NATIVE(window))), <=, 600);
+  }
+  ui_close();
+  g_object_set(gtk_settings_get_default(), "gtk-font-name", "Cantarell 11", NULL);
+}
+
 static void test_mistakes(void) {
   if (!need_scripted_worker())
     return;
@@ -145,6 +163,8 @@ static void test_recording(void) {
 
   ui_open("count_error=100");
   ui_expect("Real runs, recorded on*");
+  ui_do("key alt+3");
+  g_assert_nonnull(ui_find_nth(ui_expect("AdwClamp"), "NVIDIA H100*", 0));
   ui_close();
 }
 
@@ -197,13 +217,38 @@ static void test_remote(void) {
   sshd_stop();
 }
 
+static void test_remote_comes_back(void) {
+  if (!need_scripted_worker())
+    return;
+  g_autofree char *command = scratch_path("lab");
+  for (int by_running = 0; by_running < 2; by_running++) {
+    ui_forget();
+    assert_shell("rm -f lab", 0, "");
+    add_remote(ui_open(NULL), command);
+    ui_expect("lab cannot be used*");
+    ui_do("key alt+3");
+    ui_expect("lab is not connected");
+    assert_shell("printf '#!/bin/sh\\nexec %s\\n' $(command -v scripted-worker) >lab; chmod +x lab",
+                 0, "");
+    ui_click(by_running ? "Run" : "view-refresh-symbolic");
+    ui_expect("lab: Scripted GPU A");
+    g_assert_null(ui_find("Not connected*"));
+    ui_do("key alt+3");
+    ui_expect("The devices of lab");
+    ui_expect("GPU-a0a0a0a0-*");
+    ui_close();
+  }
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   ui_init();
   g_test_add_func("/window/code-follows-the-timeline", test_code_follows_the_timeline);
   g_test_add_func("/window/step-by-step", test_step_by_step);
+  g_test_add_func("/window/code-fits-a-small-screen", test_code_fits_a_small_screen);
   g_test_add_func("/window/mistakes", test_mistakes);
   g_test_add_func("/window/recording", test_recording);
   g_test_add_func("/window/remote", test_remote);
+  g_test_add_func("/window/remote-comes-back", test_remote_comes_back);
   return ui_finish(g_test_run());
 }

@@ -80,7 +80,7 @@ static void test_every_lesson(void) {
   }
   press("Page_Up");
   stop_presenting(window);
-  assert_contains(slide(), "A later call reports an error\n");
+  assert_contains(slide(), "did the GPU no harm.\n");
   ui_close();
 }
 
@@ -101,6 +101,7 @@ static void test_own_lesson(void) {
     ui_expect("Mine");
     press("Page_Down");
     press("Page_Down");
+    g_assert_true(!strstr(slide(), "CPU (") == !strstr(slide(), "as no recording has it"));
     assert_contains(slide(), wpl_text_printf("It was %d.", size).text);
   }
   g_assert_null(ui_find_nth(GTK_WIDGET(window), "Mine", 1));
@@ -131,6 +132,57 @@ static void test_present_a_run(void) {
   press("Page_Up");
   stop_presenting(window);
   g_assert_cmpint(ui_timeline()->tracks[0].run->request.size, ==, 250000);
+  ui_close();
+}
+
+static void remember_remote(const char *command) {
+  g_autoptr(Outcome) outcome =
+      shell("mkdir warpline; printf '[choices]\\nremotes=%s\\n' >warpline/settings.ini", command);
+}
+
+static void test_file_starts_no_remote(void) {
+  g_autofree char *trace = scratch_path("started");
+  g_autofree char *command = g_strconcat("touch ", trace, NULL);
+  WplRun *run = synthetic_run(WPL_MODE_PINNED);
+  run->request.size = 4096;
+  wpl_device_clear(&run->device);
+  wpl_device_init(&run->device);
+  synthetic_add(run, WPL_SPAN_KERNEL, "add", 0, 0, MS, 1000);
+  wpl_run_finish(run);
+  ui_forget();
+  remember_remote(command);
+  WplWindow *window = ui_open(NULL);
+  ui_show_runs(runs_of(run, NULL));
+  start_presenting();
+  press("r");
+  assert_contains(slide(), "All 4,096 elements are right");
+  g_assert_false(g_file_test(trace, G_FILE_TEST_EXISTS));
+  stop_presenting(window);
+  ui_close();
+}
+
+static void test_lesson_loses_its_device(void) {
+  if (!need_scripted_worker())
+    return;
+  g_autofree char *command = scratch_path("lab");
+  ui_forget();
+  remember_remote(command);
+  ui_open(NULL);
+  ui_choose(0, "lab (remote)");
+  ui_expect("lab cannot be used*");
+  ui_do("key alt+4");
+  press("Page_Down");
+  assert_contains(slide(), "The device cannot be used, so this is a recording.");
+
+  assert_shell("printf '#!/bin/sh\\nexec %s\\n' $(command -v scripted-worker) >lab; chmod +x lab",
+               0, "");
+  ui_do("key r");
+  ui_wait_until(strstr(slide(), "\nScripted GPU A"));
+  ui_expect("lab: Scripted GPU A");
+  for (int i = 0; i < 4; i++)
+    press("Page_Down");
+  assert_contains(slide(), "Answer C");
+  g_assert_null(strstr(slide(), "ecording"));
   ui_close();
 }
 
@@ -175,6 +227,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/window/every-lesson", test_every_lesson);
   g_test_add_func("/window/own-lesson", test_own_lesson);
   g_test_add_func("/window/present-a-run", test_present_a_run);
+  g_test_add_func("/window/file-starts-no-remote", test_file_starts_no_remote);
+  g_test_add_func("/window/lesson-loses-its-device", test_lesson_loses_its_device);
   g_test_add_func("/window/screen-stays-awake", test_screen_stays_awake);
   return ui_finish(g_test_run());
 }

@@ -1,5 +1,6 @@
 #include "ui/device-page.h"
 
+#include "client/remote.h"
 #include "explain/wording.h"
 #include "ui/widgets.h"
 
@@ -32,16 +33,33 @@ static void add_device(GtkBox *page, const WplDevice *device, bool is_numbered) 
   gtk_box_append(page, list);
 }
 
-GtkWidget *wpl_device_page_new(const WplDeviceList *list) {
+static void add_remark(GtkBox *page, const char *title, const char *text) {
+  g_autofree char *shown = wpl_printable(text);
+  GtkWidget *label = wpl_paragraph_new(shown, "dim-label");
+  gtk_widget_set_margin_bottom(label, 18);
+  gtk_box_append(page, wpl_paragraph_new(title, "title-3"));
+  gtk_box_append(page, label);
+}
+
+static void add_remote(GtkBox *page, const WplDeviceChoice *choice) {
+  g_autofree char *name = wpl_remote_name(choice->remote);
+  g_autofree char *title =
+      g_strdup_printf(choice->selector ? "The devices of %s" : "%s is not connected", name);
+  add_remark(page, title, choice->remote);
+  if (!choice->selector)
+    gtk_box_append(page, g_object_new(GTK_TYPE_BUTTON, "label", "Connect", "action-name",
+                                      "win.connect-remote", "halign", GTK_ALIGN_START, NULL));
+}
+
+GtkWidget *wpl_device_page_new(const WplDeviceChoice *choice, const WplDeviceList *list) {
   GtkBox *page = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 10,
                               "margin-top", 24, "margin-start", 12, "margin-end", 12, NULL);
-  if (list->no_gpu_reason || list->devices->len == 0) {
-    g_autofree char *reason = wpl_printable(list->no_gpu_reason ?: "The worker did not answer.");
-    GtkWidget *label = wpl_paragraph_new(reason, "dim-label");
-    gtk_widget_set_margin_bottom(label, 18);
-    gtk_box_append(page, wpl_label_new("No GPU", "title-3"));
-    gtk_box_append(page, label);
-  }
+  if (choice && choice->remote)
+    add_remote(page, choice);
+  if (choice && choice->recording)
+    add_remark(page, "A recording", "Its runs were made on this GPU. Nothing is run now.");
+  if (list->no_gpu_reason || !choice)
+    add_remark(page, "No GPU", list->no_gpu_reason ?: "The worker did not answer.");
   for (size_t i = 0; i < list->devices->len; i++) {
     const WplDevice *device = &g_array_index(list->devices, WplDevice, i);
     add_device(page, device, list->devices->len > 2 && device->kind == WPL_DEVICE_CUDA);

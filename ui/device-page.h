@@ -1,8 +1,9 @@
 /* All that is known of the machine's devices. */
 #pragma once
 
-#include "model/device.h"
+#include "ui/device-picker.h"
 
 #include <gtk/gtk.h>
 
-GtkWidget *wpl_device_page_new(const WplDeviceList *list);
+/* `list` has the devices that go with `choice`, which may be NULL. */
+GtkWidget *wpl_device_page_new(const WplDeviceChoice *choice, const WplDeviceList *list);

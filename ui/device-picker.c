@@ -10,6 +10,7 @@ struct _WplDevicePicker {
   GtkBox parent_instance;
   GtkDropDown *list;
   GtkLabel *hint;
+  GtkWidget *connect_button;
   GtkWidget *remove_button;
   GPtrArray *choices; /* this machine's, the remotes', then the recordings */
   bool is_updating;
@@ -22,6 +23,7 @@ static void choice_free(void *data) {
   g_free(choice->title);
   g_free(choice->selector);
   g_free(choice->remote);
+  g_free(choice->no_gpu_reason);
   wpl_device_clear(&choice->device);
   g_free(choice);
 }
@@ -32,6 +34,27 @@ static const WplDeviceChoice *choice_at(const WplDevicePicker *self, size_t inde
 
 const WplDeviceChoice *wpl_device_picker_get(WplDevicePicker *self) {
   return choice_at(self, gtk_drop_down_get_selected(self->list));
+}
+
+WplDeviceList *wpl_device_picker_list(WplDevicePicker *self) {
+  const WplDeviceChoice *chosen = wpl_device_picker_get(self);
+  WplDeviceList *list = wpl_device_list_new();
+  list->no_gpu_reason = chosen ? g_strdup(chosen->no_gpu_reason) : NULL;
+  for (size_t i = 0; chosen && i < self->choices->len; i++) {
+    const WplDeviceChoice *choice = choice_at(self, i);
+    if (choice->selector && choice->recording == chosen->recording &&
+        g_strcmp0(choice->remote, chosen->remote) == 0)
+      wpl_device_copy(wpl_device_list_add(list), &choice->device);
+  }
+  return list;
+}
+
+/* Only the user chooses a remote that is not connected. */
+static size_t default_choice(const WplDevicePicker *self) {
+  size_t index = 0;
+  while (choice_at(self, index) && !choice_at(self, index)->selector)
+    index++;
+  return index;
 }
 
 /* A GPU's number may change between boots; its UUID does not. */
@@ -57,6 +80,7 @@ static void announce(WplDevicePicker *self) {
   g_autofree char *shown = wpl_printable(hint);
   gtk_label_set_text(self->hint, shown);
   gtk_widget_set_tooltip_text(GTK_WIDGET(self->list), choice ? choice->title : NULL);
+  gtk_widget_set_visible(self->connect_button, choice && !choice->selector);
   gtk_widget_set_visible(self->remove_button, choice && choice->remote);
   g_signal_emit_by_name(self, "changed");
 }
@@ -108,6 +132,7 @@ static void insert_devices(WplDevicePicker *self, size_t at, const WplDeviceList
                            needs_number ? wpl_text_printf("%zu: ", i).text : "", title, NULL),
                remote);
     choice->selector = wpl_device_selector(device);
+    choice->no_gpu_reason = g_strdup(list->no_gpu_reason);
     wpl_device_copy(&choice->device, device);
   }
 }
@@ -126,12 +151,12 @@ static void append_recording(WplDevicePicker *self, const WplRecording *recordin
 void wpl_device_picker_fill(WplDevicePicker *self, const WplDeviceList *list, GKeyFile *settings) {
   g_autofree char *remembered = g_key_file_get_string(settings, GROUP, "device", NULL);
   g_auto(GStrv) remotes = g_key_file_get_string_list(settings, GROUP, "remotes", NULL, NULL);
-  size_t chosen = 0;
   insert_devices(self, 0, list, NULL);
   for (GStrv remote = remotes; remote && *remote; remote++)
     insert_devices(self, self->choices->len, NULL, *remote);
   for (size_t i = 0; i < wpl_recordings()->len; i++)
     append_recording(self, g_ptr_array_index(wpl_recordings(), i));
+  size_t chosen = default_choice(self);
   for (size_t i = self->choices->len; remembered && i > 0; i--)
     if (g_strcmp0(identity_of(choice_at(self, i - 1)), remembered) == 0)
       chosen = i - 1;
@@ -181,7 +206,7 @@ void wpl_device_picker_set_remote(WplDevicePicker *self, const char *command,
 
 void wpl_device_picker_remove_remote(WplDevicePicker *self, const char *command) {
   take_out(self, command);
-  show_choices(self, 0);
+  show_choices(self, default_choice(self));
 }
 
 void wpl_device_picker_choose_recording(WplDevicePicker *self, const WplRecording *recording) {
@@ -193,7 +218,7 @@ void wpl_device_picker_choose_recording(WplDevicePicker *self, const WplRecordin
 static bool is_source_of(const WplDeviceChoice *choice, const WplRun *run) {
   if (!choice || choice->recording || run->origin == WPL_ORIGIN_RECORDING)
     return choice && choice->recording && choice->recording == wpl_recording_of(run);
-  return choice->device.kind == run->device.kind &&
+  return choice->selector && run->device.name && choice->device.kind == run->device.kind &&
          g_strcmp0(choice->device.name, run->device.name) == 0 &&
          g_strcmp0(choice->device.uuid, run->device.uuid) == 0;
 }
@@ -227,9 +252,12 @@ static void wpl_device_picker_init(WplDevicePicker *self) {
   gtk_label_set_max_width_chars(self->hint, 1);
   gtk_widget_set_sensitive(GTK_WIDGET(self->list), FALSE);
   gtk_box_append(GTK_BOX(heading), name);
+  self->connect_button =
+      add_button(heading, "view-refresh-symbolic", "win.connect-remote", "Try to Connect Again");
   self->remove_button =
       add_button(heading, "list-remove-symbolic", "win.remove-remote", "Remove This Remote Device");
   add_button(heading, "list-add-symbolic", "win.add-remote", "Add Remote Device");
+  gtk_widget_set_visible(self->connect_button, FALSE);
   gtk_widget_set_visible(self->remove_button, FALSE);
   gtk_box_append(GTK_BOX(self), heading);
   gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->list));

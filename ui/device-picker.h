@@ -17,10 +17,14 @@ typedef struct {
   char *remote;   /* its worker's command, or NULL */
   const WplRecording *recording;
   WplDevice device;
+  char *no_gpu_reason; /* of its machine */
 } WplDeviceChoice;
 
 /* NULL until there are devices. */
 const WplDeviceChoice *wpl_device_picker_get(WplDevicePicker *self);
+
+/* The devices of the chosen one's machine, or the one that was recorded. The caller frees it. */
+WplDeviceList *wpl_device_picker_list(WplDevicePicker *self);
 
 /* Offers those, the recordings, and the remotes in `settings`, and chooses what was remembered. */
 void wpl_device_picker_fill(WplDevicePicker *self, const WplDeviceList *list, GKeyFile *settings);
@@ -33,5 +37,6 @@ void wpl_device_picker_remove_remote(WplDevicePicker *self, const char *command)
 
 void wpl_device_picker_choose_recording(WplDevicePicker *self, const WplRecording *recording);
 
-/* False, with the choice unchanged, if the run's device is not on offer. */
+/* False, with the choice unchanged, if the run's device is not on offer. It never chooses a remote
+ * that is not connected, so no opened file can start a command. */
 bool wpl_device_picker_choose_for(WplDevicePicker *self, const WplRun *run);

@@ -35,7 +35,7 @@ static void on_moved(GtkWidget *widget) {
   if (self->walk) {
     const WplListing *listing = self->walk->listing;
     const size_t step = wpl_walk_step(self->walk, position);
-    g_autofree char *caption = wpl_walk_describe(self->walk, position);
+    g_autofree char *caption = wpl_walk_describe(self->walk, position, true);
     g_autofree char *line =
         g_strdup(step == WPL_NO_STEP ? "" : wpl_listing_line(listing, listing->line_of_step[step]));
     gtk_label_set_text(self->caption, caption);
@@ -99,7 +99,7 @@ static void draw(WplPainter *painter, WplRect rect, void *data) {
   if (!self->walk)
     return;
   painter->em *=
-      CLAMP(rect.height / (0.75 * wpl_diagram_height(self->walk) * painter->em), 0.6, 1.15);
+      CLAMP(rect.height / (0.65 * wpl_diagram_height(self->walk) * painter->em), 0.6, 1.15);
   wpl_paint_diagram(painter, self->walk, self->playhead.position, rect);
 }
 
@@ -137,7 +137,7 @@ static void wpl_walk_pane_init(WplWalkPane *self) {
   self->caption = GTK_LABEL(wpl_line_new("", "heading"));
   self->code = GTK_LABEL(wpl_line_new("", "monospace dim-label"));
   g_object_set(self, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 4, NULL);
-  g_object_set(self->canvas, "vexpand", TRUE, "height-request", 120, "tooltip-text",
+  g_object_set(self->canvas, "vexpand", TRUE, "height-request", 156, "tooltip-text",
                "Each step’s start and end were measured. The order of the elements within it is an "
                "illustration.",
                NULL);

@@ -5,6 +5,8 @@
 #include "ui/device-page.h"
 #include "ui/widgets.h"
 
+#define DIALOG_WIDTH 400
+
 typedef struct {
   WplClient *client;
   char *remote; /* NULL for this machine */
@@ -48,9 +50,11 @@ void wpl_window_stop_workers(WplWindow *self) {
     wpl_client_stop(client->data, 0);
 }
 
-/* The notice is about the CPU's standing in, so it goes when another device is chosen. */
 static void on_device_changed(WplWindow *self) {
   const WplDeviceChoice *choice = wpl_device_picker_get(picker_of(self));
+  g_autoptr(WplDeviceList) list = wpl_device_picker_list(picker_of(self));
+  adw_bin_set_child(self->device_page, wpl_device_page_new(choice, list));
+  /* The notice is about the CPU's standing in, so it goes when another device is chosen. */
   if (choice && (choice->recording || choice->remote))
     gtk_revealer_set_reveal_child(self->no_gpu_notice, FALSE);
 }
@@ -69,7 +73,6 @@ static void on_own_devices(void *owner, void *input, void *result, const GError 
   }
   gtk_widget_set_visible(self->recording_button, list->no_gpu_reason || error);
   wpl_device_picker_fill(picker_of(self), list, self->settings);
-  adw_bin_set_child(self->device_page, wpl_device_page_new(list));
   self->has_devices = true;
   gtk_widget_action_set_enabled(GTK_WIDGET(self), "win.add-remote", TRUE);
   if (self->is_searching)
@@ -108,6 +111,19 @@ static void connect_to(WplWindow *self, const char *remote) {
   wpl_job_start(&job, self, search_new(client_for(self, remote), remote), self->activity);
 }
 
+static void connect_to_choice(WplWindow *self) {
+  const WplDeviceChoice *choice = wpl_device_picker_get(picker_of(self));
+  if (choice && !choice->selector)
+    connect_to(self, choice->remote);
+}
+
+/* After a run that broke the worker is gone, and asking would start another. */
+void wpl_window_learn_devices(WplWindow *self, const WplClient *client, const WplRun *run) {
+  if (client == wpl_window_get_client(self) && run->origin == WPL_ORIGIN_LIVE &&
+      (run->status == WPL_STATUS_PASS || run->status == WPL_STATUS_FAIL))
+    connect_to_choice(self);
+}
+
 void wpl_window_find_devices(WplWindow *self) {
   static const WplJobClass job = {list_devices, search_free, (GDestroyNotify)wpl_device_list_free,
                                   on_search_progress, on_own_devices};
@@ -120,8 +136,13 @@ void wpl_window_find_devices(WplWindow *self) {
 static void on_typed(GtkEditable *entry, GtkWidget *dialog) {
   g_autoptr(GError) error = NULL;
   g_autofree char *command = wpl_remote_command(gtk_editable_get_text(entry), &error);
-  g_autofree char *shown = command ? wpl_printable(command) : NULL;
-  gtk_label_set_text(g_object_get_data(G_OBJECT(dialog), "command"), !*gtk_editable_get_text(entry) ? "" : shown ?: error->message);
+  g_autofree char *shown = wpl_printable(command);
+  g_autofree char *hint =
+      !*gtk_editable_get_text(entry)
+          ? g_strdup("A host: me@gpu-box\nA command: srun --gres=gpu:1 warpline-worker")
+      : command ? g_strconcat("This will be run:\n", shown, NULL)
+                : g_strdup(error->message);
+  gtk_label_set_text(g_object_get_data(G_OBJECT(dialog), "command"), hint);
   adw_message_dialog_set_response_enabled(ADW_MESSAGE_DIALOG(dialog), "connect", command != NULL);
 }
 
@@ -137,13 +158,14 @@ static void on_answered(WplWindow *self, const char *response, GObject *dialog) 
 static void act_add_remote(GtkWidget *widget, const char *action, GVariant *parameter) {
   GtkWidget *dialog = adw_message_dialog_new(
       GTK_WINDOW(widget), "Add Remote Device",
-      "Give a host that ssh reaches without a password, or a whole command that starts "
-      "warpline-worker, such as “srun --gres=gpu:1 warpline-worker”.");
+      "Give a host that ssh reaches without a password, or a whole command that starts the "
+      "worker.");
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 8);
   GtkWidget *entry = g_object_new(GTK_TYPE_ENTRY, "name", "remote", "placeholder-text",
                                   "Host or command", "activates-default", TRUE, NULL);
   GtkWidget *command = wpl_paragraph_new("", "caption dim-label");
-  g_object_set(command, "max-width-chars", 1, "height-request", 34, NULL);
+  g_object_set(command, "max-width-chars", 1, "height-request", 46, "yalign", 0.0, NULL);
+  gtk_widget_set_size_request(box, DIALOG_WIDTH, -1);
   wpl_widget_set_name_for_readers(entry, "Host or command");
   gtk_box_append(GTK_BOX(box), entry);
   gtk_box_append(GTK_BOX(box), command);
@@ -162,6 +184,10 @@ static void act_add_remote(GtkWidget *widget, const char *action, GVariant *para
   gtk_widget_grab_focus(entry);
 }
 
+static void act_connect_remote(GtkWidget *widget, const char *action, GVariant *parameter) {
+  connect_to_choice(WPL_WINDOW(widget));
+}
+
 static void act_remove_remote(GtkWidget *widget, const char *action, GVariant *parameter) {
   WplWindow *self = WPL_WINDOW(widget);
   const WplDeviceChoice *choice = wpl_device_picker_get(picker_of(self));
@@ -176,5 +202,6 @@ static void act_remove_remote(GtkWidget *widget, const char *action, GVariant *p
 
 void wpl_window_install_device_actions(GtkWidgetClass *class) {
   gtk_widget_class_install_action(class, "win.add-remote", NULL, act_add_remote);
+  gtk_widget_class_install_action(class, "win.connect-remote", NULL, act_connect_remote);
   gtk_widget_class_install_action(class, "win.remove-remote", NULL, act_remove_remote);
 }

@@ -122,6 +122,9 @@ void wpl_window_install_device_actions(GtkWidgetClass *class);
 void wpl_window_find_devices(WplWindow *self);
 void wpl_window_stop_workers(WplWindow *self);
 
+/* A run that has come from a remote that is not connected shows that it can be. */
+void wpl_window_learn_devices(WplWindow *self, const WplClient *client, const WplRun *run);
+
 /* The one that reaches the chosen device. */
 WplClient *wpl_window_get_client(WplWindow *self);
 

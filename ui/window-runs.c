@@ -67,8 +67,10 @@ static void on_run_done(void *owner, void *input, void *result, const GError *er
   WplWindow *self = owner;
   WplQueue *queue = &self->queue;
   wpl_batch_share_work(queue->requests, current_request(self), result);
-  const bool is_last = ++queue->n_done == queue->requests->len;
   WplRun *run = result;
+  /* An audience should not wait for each of its runs to find the device gone. */
+  const bool is_last =
+      ++queue->n_done == queue->requests->len || (queue->talk && run->cause == WPL_CAUSE_NO_DEVICE);
   g_ptr_array_add(queue->runs, wpl_run_ref(run));
   if (queue->showing == WPL_SHOW_SWEEP) {
     run->sweep = queue->tag;
@@ -98,6 +100,7 @@ static void on_run_done(void *owner, void *input, void *result, const GError *er
     wpl_window_show_talks(self);
   }
   wpl_window_end_activity(self);
+  wpl_window_learn_devices(self, ((Errand *)input)->client, run);
 }
 
 static void run_next(WplWindow *self) {

@@ -26,8 +26,9 @@ GPtrArray *wpl_window_batch_for_step(WplWindow *self, const GPtrArray *requests)
       is_live || (choice && choice->recording && wpl_recording_has(choice->recording, requests));
   const WplRecording *recording = is_served ? NULL : wpl_recording_with(requests);
   const bool is_of_use = choice && (is_served || !choice->recording);
+  /* A remote that is not connected has no selector, and must not fall back to its CPU. */
   return wpl_batch_copy(requests, recording   ? recording->selector
-                                  : is_of_use ? choice->selector
+                                  : is_of_use ? choice->selector ?: "gpu"
                                               : NULL);
 }
 
@@ -62,11 +63,14 @@ static void take_cue(WplWindow *self, WplTalk *talk, WplCue cue) {
       wpl_window_end_activity(self);
     return;
   }
-  if (cue < WPL_CUE_LEAVE) {
+  const bool retries = cue == WPL_CUE_VARY + WPL_VARY_NOTHING && wpl_talk_can_retry(talk);
+  if (cue < WPL_CUE_LEAVE && !retries) {
     vary(self, talk, (WplVariation)(cue - WPL_CUE_VARY));
     return;
   }
-  if (cue == WPL_CUE_NEXT && talk->phase == WPL_PHASE_OVER)
+  if (retries)
+    wanted = wpl_talk_retry(talk);
+  else if (cue == WPL_CUE_NEXT && talk->phase == WPL_PHASE_OVER)
     wpl_window_next_lesson(self);
   else if (cue == WPL_CUE_NEXT)
     wanted = wpl_talk_advance(talk);

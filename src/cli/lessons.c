@@ -68,6 +68,18 @@ static const char *device_for(const WplOptions *options, bool has_gpu, const Wpl
   return takes_any && recording ? recording->selector : device;
 }
 
+static void tell_of_the_cpu(const WplLesson *lesson, const GPtrArray *results) {
+  for (size_t i = 0; i < results->len; i++) {
+    const WplLessonStep *step = wpl_lesson_step(lesson, i);
+    const char *notice = wpl_step_cpu_notice(step, g_ptr_array_index(results, i));
+    g_autofree char *message = g_strdup_printf(
+        "Question %zu: %s%s", i + 1, notice ?: "",
+        step->uses.timing ? " It is about a GPU’s times, so it has no answer." : "");
+    if (notice)
+      wpl_complain(message);
+  }
+}
+
 static WplExit make_handout(const WplOptions *options, const WplLesson *lesson, GError **error) {
   if (g_ascii_strcasecmp(strrchr(options->output_path, '.') ?: "", ".pdf") != 0) {
     wpl_set_error(error, WPL_CAUSE_BAD_REQUEST, "A handout is a PDF, as in “-o handout.pdf”.");
@@ -94,6 +106,8 @@ static WplExit make_handout(const WplOptions *options, const WplLesson *lesson, 
     return (*error)->code == WPL_CAUSE_NONE    ? WPL_EXIT_WRONG
            : (*error)->code == WPL_CAUSE_BROKE ? WPL_EXIT_BROKE
                                                : WPL_EXIT_NO_DEVICE;
+  wpl_progress_bar_clear(&bar);
+  tell_of_the_cpu(lesson, results);
   return wpl_handout_save(options->output_path, lesson, results, error) ? WPL_EXIT_OK
                                                                         : WPL_EXIT_USAGE;
 }

@@ -167,6 +167,19 @@ static WplRun *copy_of(WplRun *run) {
   return wpl_run_ref(copies ? g_ptr_array_index(copies, 0) : run);
 }
 
+GPtrArray *wpl_recording_play_all(const WplRecording *recording, const GPtrArray *requests) {
+  if (!recording || !wpl_recording_has(recording, requests))
+    return NULL;
+  g_autoptr(GPtrArray) batch = wpl_batch_copy(requests, NULL);
+  GPtrArray *runs = wpl_runs_new();
+  for (size_t i = 0; i < batch->len; i++) {
+    WplRun *run = wpl_recorded_run(recording->runs, g_ptr_array_index(batch, i));
+    wpl_batch_share_work(batch, g_ptr_array_index(batch, i), run);
+    g_ptr_array_add(runs, copy_of(run));
+  }
+  return runs;
+}
+
 static int compare_sizes(gconstpointer a, gconstpointer b) {
   const int64_t left = (*(WplRequest *const *)a)->size;
   const int64_t right = (*(WplRequest *const *)b)->size;

@@ -29,6 +29,9 @@ const WplRecording *wpl_recording_of(const WplRun *run);
 bool wpl_recording_has(const WplRecording *recording, const GPtrArray *requests);
 const WplRecording *wpl_recording_with(const GPtrArray *requests);
 
+/* Copies of its runs for all of `requests`, or NULL if it lacks one. It may be NULL itself. */
+GPtrArray *wpl_recording_play_all(const WplRecording *recording, const GPtrArray *requests);
+
 /* The run among `runs` that answers a request, or NULL. */
 WplRun *wpl_recorded_run(const GPtrArray *runs, const WplRequest *request);
 

@@ -177,6 +177,9 @@ static char *describe_launch(const WplWalk *walk, const WplStep *step) {
                   wpl_format_plural(launch->block_threads, "thread", "threads").text);
   if (n_threads == n_needed)
     g_string_append(text, ", and every thread has work");
+  else if (n_threads > n_needed && walk->listing->replay->run->check.guard_bytes_damaged > 0)
+    g_string_append_printf(text, ": %s past the end",
+                           wpl_format_plural(n_threads - n_needed, "writes", "write").text);
   else if (n_threads > n_needed)
     g_string_append_printf(text, ": %s with work, and %s to spare", wpl_format_count(n_needed).text,
                            wpl_format_count(n_threads - n_needed).text);
@@ -203,7 +206,7 @@ static char *describe_move(const WplWalk *walk, const WplStep *step) {
                          wpl_format_bytes((double)step->size_bytes).text);
 }
 
-char *wpl_walk_describe(const WplWalk *walk, double position) {
+char *wpl_walk_describe(const WplWalk *walk, double position, bool with_time) {
   const WplRun *run = walk->listing->replay->run;
   const size_t index = wpl_walk_step(walk, position);
   if (index == WPL_NO_STEP)
@@ -213,5 +216,7 @@ char *wpl_walk_describe(const WplWalk *walk, double position) {
   const WplStep *step = wpl_plan_step(plan_of(walk), index);
   g_autofree char *what =
       (step->kind == WPL_STEP_LAUNCH ? describe_launch : describe_move)(walk, step);
+  if (!with_time)
+    return g_strconcat(what, ".", NULL);
   return g_strdup_printf("%s. That took %s.", what, wpl_span_time(run, span_of(walk, index)).text);
 }

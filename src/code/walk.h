@@ -51,5 +51,6 @@ WplContent wpl_walk_content(const WplWalk *walk, size_t buffer, size_t element, 
 /* Its value, if the run carries it; else NULL. It is not yet printable. */
 const char *wpl_walk_value(const WplWalk *walk, WplContent content);
 
-/* A sentence or two on the position. The caller frees it. */
-char *wpl_walk_describe(const WplWalk *walk, double position);
+/* A sentence or two on the position, and perhaps one on how long its step took. The caller frees
+ * it. */
+char *wpl_walk_describe(const WplWalk *walk, double position, bool with_time);

@@ -4,6 +4,9 @@
 
 #include "draw/diagram.h"
 
+#define WPL_BLOCKS_ROW_NAME "blockIdx"
+#define WPL_THREADS_ROW_NAME "threadIdx"
+
 typedef struct {
   WplPainter *painter;
   const WplWalk *walk;
@@ -16,7 +19,6 @@ typedef struct {
   size_t n_spare_cells; /* as many of those as are drawn one by one */
 
   bool has_values; /* there is a cell for each element */
-  double names_x;
   double x;
   double width; /* of a whole vector */
   double right;
@@ -38,4 +40,7 @@ void wpl_diagram_name_row(const WplDiagram *self, const char *name, double y);
 
 /* diagram-threads.c */
 void wpl_diagram_choose_launch(WplDiagram *self);
+
+/* For all of the spare threads at once: "21 idle". */
+WplText wpl_diagram_spare_text(const WplDiagram *self);
 void wpl_diagram_paint_threads(const WplDiagram *self);

@@ -38,7 +38,7 @@ static double thread_x(const WplDiagram *self, size_t thread) {
     return end_x;
   return self->n_spare_cells > 0
              ? end_x + (double)(thread - n_busy) * self->width / (double)self->plan->n_elements
-             : MIN(self->right, end_x + 9 * self->painter->em);
+             : MIN(self->right, end_x + 12 * self->painter->em);
 }
 
 static void paint_span(const WplDiagram *self, size_t first, size_t end, double y, bool is_lit,
@@ -66,30 +66,48 @@ static void paint_blocks(const WplDiagram *self, bool is_lit) {
                wpl_text_printf("%s%zu", each > 4.5 * self->painter->em ? "block " : "", i).text);
 }
 
+static bool overruns(const WplDiagram *self) {
+  return self->walk->listing->replay->run->check.guard_bytes_damaged > 0;
+}
+
+WplText wpl_diagram_spare_text(const WplDiagram *self) {
+  return wpl_text_printf("%s %s", wpl_format_count((int64_t)self->n_spare_threads).text,
+                         overruns(self) ? "too many" : "idle");
+}
+
+/* In the output's row, where no vector reaches. */
+static void paint_overrun(const WplDiagram *self, double left, double right) {
+  const WplPalette *palette = &self->painter->palette;
+  const size_t output = self->launch->places[self->launch->n_places - 1].buffer;
+  if (wpl_walk_progress(self->walk, self->launch_step, self->ns) >= 1)
+    wpl_diagram_box(self, (WplRect){left, self->row_y[output], right - left, self->row_height},
+                    palette->wrong, palette->background, "overrun");
+}
+
 static void paint_spare(const WplDiagram *self, double y) {
   const WplPalette *palette = &self->painter->palette;
   const size_t first = n_busy_threads(self->launch);
-  const bool overruns = self->walk->listing->replay->run->check.guard_bytes_damaged > 0;
   for (size_t i = 0; i < MAX(self->n_spare_cells, 1); i++) {
     const size_t end = first + (self->n_spare_cells > 0 ? i + 1 : self->n_spare_threads);
-    const WplText text =
-        self->n_spare_cells > 0
-            ? wpl_text_printf("%zu", (first + i) % self->launch->block_threads)
-            : wpl_text_printf("%s %s", wpl_format_count((int64_t)self->n_spare_threads).text,
-                              overruns ? "overrun" : "idle");
+    const WplText text = self->n_spare_cells > 0
+                             ? wpl_text_printf("%zu", (first + i) % self->launch->block_threads)
+                             : wpl_diagram_spare_text(self);
     const double x = thread_x(self, first + i);
     wpl_diagram_box(self, (WplRect){x, y, thread_x(self, end) - x, self->row_height},
-                    palette->background, overruns ? palette->wrong : palette->dim_text, text.text);
+                    palette->background, overruns(self) ? palette->wrong : palette->dim_text,
+                    text.text);
   }
-  /* Under them, where no vector reaches. */
   const double left = thread_x(self, first);
   const double room = thread_x(self, first + self->n_spare_threads) - left;
-  const double width =
-      wpl_painter_set_text(self->painter, WPL_FACE_BODY, overruns ? "overrun" : "idle", INFINITY);
+  if (overruns(self)) {
+    paint_overrun(self, left, left + room);
+    return;
+  }
+  const double width = wpl_painter_set_text(self->painter, WPL_FACE_BODY, "idle", INFINITY);
   const bool has_row_below =
       self->row_y[self->launch->places[self->launch->n_places - 1].buffer] > y;
   if (self->n_spare_cells > 0 && has_row_below && width < room)
-    wpl_painter_show_text(self->painter, overruns ? palette->wrong : palette->dim_text,
+    wpl_painter_show_text(self->painter, palette->dim_text,
                           left + (room - width) / 2 + 0.4 * self->painter->em,
                           y + 1.45 * self->row_height);
 }
@@ -99,8 +117,8 @@ void wpl_diagram_paint_threads(const WplDiagram *self) {
   const double progress = wpl_walk_progress(self->walk, self->launch_step, self->ns);
   const bool is_lit = progress > 0 && (progress < 1 || self->step == self->launch_step);
   const double y = self->threads_y + self->row_height;
-  wpl_diagram_name_row(self, "blockIdx", self->threads_y);
-  wpl_diagram_name_row(self, "threadIdx", y);
+  wpl_diagram_name_row(self, WPL_BLOCKS_ROW_NAME, self->threads_y);
+  wpl_diagram_name_row(self, WPL_THREADS_ROW_NAME, y);
   paint_blocks(self, is_lit);
   for (size_t i = 0; self->has_values && i < n_busy; i++)
     paint_span(self, i, i + 1, y, is_lit,

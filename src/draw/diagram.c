@@ -6,12 +6,10 @@
 /* In ems. */
 #define ROW_HEIGHT 2.0
 #define MAX_ROW_HEIGHT 2.6
-#define TITLES_WIDTH 5.2
-#define NAMES_WIDTH 4.6
+#define PADDING 0.7
 #define GUTTER_WIDTH 1.2 /* for the arrow of a short vector's copy */
 #define MIN_CELL_WIDTH 1.35
 #define MAX_CELL_WIDTH 5.0
-#define SPARE_WIDTH 6.0
 
 /* In rows. */
 #define LINK_ROWS 1.2
@@ -56,8 +54,7 @@ void wpl_diagram_box(const WplDiagram *self, WplRect rect, WplColor fill, WplCol
 
 void wpl_diagram_name_row(const WplDiagram *self, const char *name, double y) {
   WplPainter *painter = self->painter;
-  const double width =
-      wpl_painter_set_text(painter, WPL_FACE_BODY, name, NAMES_WIDTH * painter->em);
+  const double width = wpl_painter_set_text(painter, WPL_FACE_BODY, name, INFINITY);
   wpl_painter_show_text(painter, painter->palette.text,
                         self->x - width - GUTTER_WIDTH * painter->em, y + self->row_height / 2);
 }
@@ -182,7 +179,8 @@ static void paint_arrows_of(const WplDiagram *self, size_t index, double progres
   if (!is_on_device(self->plan, input))
     paint_arrow(self, x - 0.6 * self->painter->em, self->row_y[input], self->threads_y, color);
   if (!is_on_device(self->plan, target.buffer))
-    paint_arrow(self, x + 0.6 * self->painter->em, self->threads_y, self->row_y[target.buffer], color);
+    paint_arrow(self, x + 0.6 * self->painter->em, self->threads_y, self->row_y[target.buffer],
+                color);
 }
 
 static void paint_flights(const WplDiagram *self, double progress) {
@@ -222,11 +220,11 @@ static void paint_panel(const WplDiagram *self, WplRect rect, const char *title,
   wpl_set_color(painter->cr,
                 wpl_color_mix(painter->palette.background, painter->palette.text, 0.06));
   cairo_fill(painter->cr);
-  wpl_painter_set_text(painter, WPL_FACE_HEADING, title, TITLES_WIDTH * em);
-  wpl_painter_show_text(painter, painter->palette.text, rect.x + 0.7 * em, y);
-  wpl_painter_set_text(painter, WPL_FACE_SMALL, subtitle, (TITLES_WIDTH + 0.6) * em);
+  wpl_painter_set_text(painter, WPL_FACE_HEADING, title, INFINITY);
+  wpl_painter_show_text(painter, painter->palette.text, rect.x + PADDING * em, y);
+  wpl_painter_set_text(painter, WPL_FACE_SMALL, subtitle, INFINITY);
   if (rect.height > 2.9 * em)
-    wpl_painter_show_text(painter, painter->palette.dim_text, rect.x + 0.7 * em, y + 1.2 * em);
+    wpl_painter_show_text(painter, painter->palette.dim_text, rect.x + PADDING * em, y + 1.2 * em);
 }
 
 /* The threads go between the kernel's inputs and its output. Gives the y below the rows. */
@@ -249,20 +247,35 @@ static double place_rows(WplDiagram *self, bool on_device, double y) {
   return y + PANEL_PADDING * self->row_height;
 }
 
-static void place_columns(WplDiagram *self, WplRect rect) {
+/* Of the panels' titles and the rows' names, side by side. */
+static double measure_words(const WplDiagram *self, const char *const subtitles[2]) {
+  WplPainter *painter = self->painter;
+  double titles = wpl_painter_set_text(painter, WPL_FACE_HEADING, "Device", INFINITY);
+  double names = wpl_painter_set_text(painter, WPL_FACE_BODY, WPL_THREADS_ROW_NAME, INFINITY);
+  for (size_t i = 0; i < 2; i++)
+    titles = fmax(titles, wpl_painter_set_text(painter, WPL_FACE_SMALL, subtitles[i], INFINITY));
+  for (size_t i = 0; i < self->plan->n_buffers; i++)
+    names = fmax(
+        names, wpl_painter_set_text(painter, WPL_FACE_BODY, self->plan->buffers[i].name, INFINITY));
+  return titles + 0.5 * painter->em + names;
+}
+
+static void place_columns(WplDiagram *self, WplRect rect, double words_width) {
   const double em = self->painter->em;
   const double n = (double)self->plan->n_elements;
-  self->names_x = rect.x + TITLES_WIDTH * em;
-  self->x = self->names_x + (NAMES_WIDTH + GUTTER_WIDTH) * em;
-  self->right = rect.x + rect.width - 0.7 * em;
+  const double spare_width = wpl_painter_set_text(self->painter, WPL_FACE_HEADING,
+                                                  wpl_diagram_spare_text(self).text, INFINITY) +
+                             2 * PADDING * em;
+  self->x = rect.x + words_width + (PADDING + GUTTER_WIDTH) * em;
+  self->right = rect.x + rect.width - PADDING * em;
   const double room = self->right - self->x;
   const double n_spare = (double)self->n_spare_threads;
   const bool shows_each_spare = (n + n_spare) * MIN_CELL_WIDTH * em <= room;
-  const double after = shows_each_spare || n_spare == 0 ? 0 : SPARE_WIDTH * em;
+  const double after = shows_each_spare || n_spare == 0 ? 0 : spare_width;
   const double cell = MIN((room - after) / (n + shows_each_spare * n_spare), MAX_CELL_WIDTH * em);
   self->has_values = cell >= MIN_CELL_WIDTH * em && n <= N_SLICES;
   self->n_spare_cells = self->has_values && shows_each_spare ? self->n_spare_threads : 0;
-  self->width = self->has_values ? cell * n : MAX(room - (n_spare > 0) * SPARE_WIDTH * em, 1);
+  self->width = self->has_values ? cell * n : MAX(room - (n_spare > 0) * spare_width, 1);
 }
 
 void wpl_paint_diagram(WplPainter *painter, const WplWalk *walk, double position, WplRect rect) {
@@ -276,21 +289,22 @@ void wpl_paint_diagram(WplPainter *painter, const WplWalk *walk, double position
                      .row_height =
                          MIN(rect.height / count_rows(walk), MAX_ROW_HEIGHT * painter->em)};
   wpl_diagram_choose_launch(&self);
-  place_columns(&self, rect);
+  const char *const subtitles[] = {is_cpu ? "memory" : wpl_mode_names[self.plan->mode],
+                                   is_cpu ? "stands in" : "the GPU"};
+  place_columns(&self, rect, measure_words(&self, subtitles));
   const double top = rect.y + (rect.height - count_rows(walk) * self.row_height) / 2;
   const double link_y = place_rows(&self, false, top);
   const double device_y = link_y + LINK_ROWS * self.row_height;
   const double bottom = place_rows(&self, true, device_y);
 
   g_autofree char *link = wpl_printable(run->device.link);
-  paint_panel(&self, (WplRect){rect.x, top, rect.width, link_y - top}, "Host",
-              is_cpu ? "memory" : wpl_mode_names[self.plan->mode]);
+  paint_panel(&self, (WplRect){rect.x, top, rect.width, link_y - top}, "Host", subtitles[0]);
   paint_panel(&self, (WplRect){rect.x, device_y, rect.width, bottom - device_y},
-              is_cpu ? "CPU" : "Device", is_cpu ? "stands in" : "the GPU");
+              is_cpu ? "CPU" : "Device", subtitles[1]);
   g_autofree char *link_title = is_cpu ? g_strdup("No link: all of this is the host’s memory")
                                        : g_strjoin(" · ", "Link", *link ? link : NULL, NULL);
   wpl_painter_set_text(painter, WPL_FACE_BODY, link_title, rect.width);
-  wpl_painter_show_text(painter, painter->palette.dim_text, rect.x + 0.7 * painter->em,
+  wpl_painter_show_text(painter, painter->palette.dim_text, rect.x + PADDING * painter->em,
                         (link_y + device_y) / 2);
   for (size_t i = 0; i < self.plan->n_buffers; i++)
     paint_buffer(&self, i);

@@ -5,7 +5,7 @@
 #include "code/walk.h"
 #include "draw/painter.h"
 
-/* In ems: the height at which it looks best. It makes do with three quarters of that. */
+/* In ems: the height at which it looks best. It makes do with two thirds of that. */
 double wpl_diagram_height(const WplWalk *walk);
 
 void wpl_paint_diagram(WplPainter *painter, const WplWalk *walk, double position, WplRect rect);

@@ -1,5 +1,6 @@
 #include "draw/handout.h"
 
+#include "client/recordings.h"
 #include "draw/diagram.h"
 #include "draw/paint.h"
 #include "draw/slide.h"
@@ -60,6 +61,47 @@ static void write_question(Page *page, size_t index) {
   write_text(page, WPL_FACE_SUBTITLE, false, 0, text);
 }
 
+/* Pango would break an option at a hyphen. This breaks at spaces, as a shell can take it. */
+static void write_command(Page *page, const char *command) {
+  g_auto(GStrv) words = g_strsplit(command, " ", -1);
+  g_autoptr(GString) text = g_string_new(words[0]);
+  size_t line_start = 0;
+  for (GStrv word = words + 1; *word; word++) {
+    g_autofree char *longer = g_strconcat(text->str + line_start, " ", *word, " \\", NULL);
+    if (wpl_painter_set_text(&page->painter, WPL_FACE_CODE, longer, INFINITY) > TEXT_WIDTH - EM) {
+      line_start = g_string_append(text, " \\\n")->len;
+      g_string_append(text, "   ");
+    }
+    g_string_append_printf(text, " %s", *word);
+  }
+  write_text(page, WPL_FACE_CODE, true, EM, text->str);
+}
+
+/* An amount of work that was left open is the one that its run took. */
+static void write_commands(Page *page, const WplLessonStep *step, const GPtrArray *runs,
+                           const char *ending) {
+  for (size_t i = 0; i < step->requests->len; i++) {
+    WplRequest request = *(const WplRequest *)g_ptr_array_index(step->requests, i);
+    if (request.work == WPL_WORK_AUTO)
+      request.work = ((const WplRun *)g_ptr_array_index(runs, i))->request.work;
+    g_autofree char *options = wpl_request_command(&request);
+    g_autofree char *command = g_strconcat("warpline run ", options, ending, NULL);
+    write_command(page, command);
+  }
+}
+
+/* A reader has the recording that came with Warpline, and none of the teacher's own. */
+static void write_way_without_gpu(Page *page, const WplLessonStep *step) {
+  const GPtrArray *recordings = wpl_recordings();
+  g_autoptr(GPtrArray) runs = wpl_recording_play_all(
+      recordings->len > 0 ? g_ptr_array_index(recordings, recordings->len - 1) : NULL,
+      step->requests);
+  if (!runs)
+    return;
+  write_text(page, WPL_FACE_BODY, true, EM, "With no GPU:");
+  write_commands(page, step, runs, " --device=" WPL_RECORDING_SELECTOR);
+}
+
 static void write_task(Page *page, size_t index) {
   const WplLessonStep *step = wpl_lesson_step(page->handout->lesson, index);
   write_question(page, index);
@@ -75,15 +117,13 @@ static void write_task(Page *page, size_t index) {
     write_text(page, WPL_FACE_BODY, false, 2.5 * EM, text);
   }
   page->painter.em = FIGURE_EM;
-  for (size_t i = 0; i < step->requests->len; i++) {
-    g_autofree char *options = wpl_request_command(g_ptr_array_index(step->requests, i));
-    g_autofree char *command = g_strconcat("warpline run ", options, NULL);
-    write_text(page, WPL_FACE_CODE, true, EM, command);
-  }
+  write_commands(page, step, g_ptr_array_index(page->handout->results, index), "");
+  write_way_without_gpu(page, step);
   page->painter.em = EM;
 }
 
-static void draw_exhibit(Page *page, WplExhibit exhibit, const GPtrArray *runs) {
+static void draw_exhibit(Page *page, const WplLessonStep *step, const GPtrArray *runs) {
+  const WplExhibit exhibit = step->exhibit;
   WplPainter *painter = &page->painter;
   WplRun *last = g_ptr_array_index(runs, runs->len - 1);
   g_autoptr(WplWalk) walk = exhibit == WPL_EXHIBIT_STEPS ? wpl_walk_new(last) : NULL;
@@ -94,7 +134,8 @@ static void draw_exhibit(Page *page, WplExhibit exhibit, const GPtrArray *runs) 
                         walk      ? wpl_diagram_height(walk) * FIGURE_EM
                         : listing ? CODE_EMS * FIGURE_EM
                                   : wpl_layout_least_height(timeline, 1.1 * FIGURE_EM)};
-  page->y += rect.height + 0.5 * EM;
+  const WplRun *rival = walk || listing ? NULL : wpl_step_choose_rival(step, timeline);
+  page->y += rect.height + 0.5 * EM + (rival ? WPL_CPU_BAR_HEIGHT * FIGURE_EM : 0);
   if (page->is_measuring)
     return;
   if (walk) {
@@ -107,6 +148,8 @@ static void draw_exhibit(Page *page, WplExhibit exhibit, const GPtrArray *runs) 
     cairo_save(painter->cr);
     cairo_translate(painter->cr, rect.x - 1.2 * FIGURE_EM, rect.y);
     wpl_paint_timeline(painter, layout);
+    if (rival)
+      wpl_paint_cpu_bar(painter, layout, rival, rect.height - 0.6 * FIGURE_EM);
     cairo_restore(painter->cr);
   }
 }
@@ -117,9 +160,9 @@ static void write_answer(Page *page, size_t index) {
   const WplRun *gravest = wpl_gravest_of(runs);
   const int answer = wpl_step_answer(step, runs);
   g_autofree char *common = wpl_runs_common_ground(runs);
-  g_autofree char *doubts = wpl_runs_doubts(runs);
+  g_autofree char *doubts = step->uses.timing ? wpl_runs_doubts(runs) : NULL;
   g_autofree char *source =
-      g_strconcat(common, " · ", wpl_status_title(gravest->status), doubts, NULL);
+      g_strconcat(common, " · ", wpl_lesson_status_title(gravest->status), doubts, NULL);
   g_autofree char *takeaway = wpl_step_takeaway(step, runs);
   g_autofree char *headline =
       answer == WPL_UNKNOWN ? g_strdup("")
@@ -127,8 +170,9 @@ static void write_answer(Page *page, size_t index) {
                                               wpl_clause_at(step->choices, (size_t)answer)->text);
   write_question(page, index);
   write_text(page, WPL_FACE_SMALL, true, 0, source);
+  write_text(page, WPL_FACE_HEADING, false, 0, wpl_step_cpu_notice(step, runs) ?: "");
   page->painter.em = FIGURE_EM;
-  draw_exhibit(page, step->exhibit, runs);
+  draw_exhibit(page, step, runs);
   if (wpl_run_has_strip(gravest) && !page->is_measuring)
     wpl_paint_strip(&page->painter, gravest, (WplRect){MARGIN, page->y, TEXT_WIDTH, 0});
   page->y += wpl_run_has_strip(gravest) ? WPL_STRIP_HEIGHT * EM : 0;

@@ -160,54 +160,41 @@ static void paint_verdict(WplPainter *painter, const WplSlide *slide, WplRect *r
   const WplStatus status = slide->judged->status;
   const bool is_judged =
       status == WPL_STATUS_PASS || status == WPL_STATUS_FAIL || status == WPL_STATUS_ERROR;
+  const bool is_marked = is_judged && slide->is_marked;
   const WplColor color = !is_judged                  ? palette->text
-                         : status == WPL_STATUS_PASS ? palette->right
-                                                     : palette->wrong;
-  const double title_x = rect->x + is_judged * 1.7 * em;
+                         : status != WPL_STATUS_PASS ? palette->wrong
+                         : is_marked                 ? palette->right
+                                                     : palette->dim_text;
+  const WplFace face = slide->is_marked ? WPL_FACE_SUBTITLE : WPL_FACE_HEADING;
+  const double title_x = rect->x + is_marked * 1.7 * em;
   const double x =
-      title_x + 0.7 * em +
-      wpl_painter_set_text(painter, WPL_FACE_SUBTITLE, wpl_status_title(status), INFINITY);
+      title_x + 0.7 * em + wpl_painter_set_text(painter, face, slide->status, INFINITY);
   const double height = wpl_painter_set_paragraph(painter, WPL_FACE_BODY, slide->verdict,
                                                   rect->x + rect->width - x, 3);
   const WplRect band = take_bottom(rect, MAX(height, 1.3 * em) + GAP * em);
   const double y = band.y + GAP * em + 0.65 * em;
   wpl_painter_show_paragraph(painter, palette->text, x, band.y + GAP * em);
-  wpl_painter_set_text(painter, WPL_FACE_SUBTITLE, wpl_status_title(status), INFINITY);
+  wpl_painter_set_text(painter, face, slide->status, INFINITY);
   wpl_painter_show_text(painter, color, title_x, y);
-  if (is_judged)
+  if (is_marked)
     paint_mark(painter, status == WPL_STATUS_PASS, rect->x, y);
   if (wpl_run_has_strip(slide->judged) &&
       (slide->listing || (slide->timeline && slide->timeline->n_tracks < WPL_MAX_RUNS_IN_A_STEP)))
     wpl_paint_strip(painter, slide->judged, take_bottom(rect, WPL_STRIP_HEIGHT * em));
 }
 
-/* Of size_t, with WPL_NO_LINE for a gap: the kernel, a faulty declaration, and the timed steps. */
-static GArray *choose_lines(const WplListing *listing, size_t room) {
-  GArray *lines = g_array_new(FALSE, FALSE, sizeof(size_t));
-  for (size_t i = 0, last = 0; i < listing->lines->len; i++) {
-    const bool is_in_kernel = i > listing->kernel_lines[0] && i < listing->kernel_lines[1];
-    if (!is_in_kernel && i != listing->faulty_line &&
-        (i <= listing->step_lines[0] || i >= listing->step_lines[1]))
-      continue;
-    if (lines->len > 0 && i > last + 1)
-      g_array_append_vals(lines, &(size_t){WPL_NO_LINE}, 1);
-    g_array_append_val(lines, i);
-    last = i;
-  }
-  const bool keeps_kernel = listing->faulty_line < listing->kernel_lines[1];
-  while (lines->len > room)
-    g_array_remove_index(lines,
-                         keeps_kernel || g_array_index(lines, size_t, 0) == listing->faulty_line
-                             ? lines->len - 1
-                             : 0);
-  return lines;
+static void paint_note(WplPainter *painter, const WplSlide *slide, WplRect *rect) {
+  const double height =
+      wpl_painter_set_paragraph(painter, WPL_FACE_SMALL, slide->note, rect->width, 2);
+  wpl_painter_show_paragraph(painter, painter->palette.dim_text, rect->x,
+                             take_bottom(rect, height).y + 0.3 * painter->em);
 }
 
 void wpl_paint_code(WplPainter *painter, const WplListing *listing, WplRect rect) {
   const WplPalette *palette = &painter->palette;
   const double em = painter->em;
   const double step = CODE_LINE_HEIGHT * em;
-  g_autoptr(GArray) lines = choose_lines(listing, (size_t)MAX((rect.height - em) / step, 0));
+  g_autoptr(GArray) lines = wpl_listing_excerpt(listing, (size_t)MAX((rect.height - em) / step, 0));
   const double height = step * lines->len + em;
   rect.y += (rect.height - height) / 2;
   wpl_painter_round_rect(painter, (WplRect){rect.x, rect.y, rect.width, height}, 0.6 * em);
@@ -216,26 +203,57 @@ void wpl_paint_code(WplPainter *painter, const WplListing *listing, WplRect rect
   for (size_t i = 0; i < lines->len; i++) {
     const size_t line = g_array_index(lines, size_t, i);
     const double y = rect.y + 0.5 * em + step * (double)i;
-    if (line == WPL_NO_LINE)
-      continue;
-    if (line == listing->faulty_line) {
+    if (line != WPL_NO_LINE && line == listing->faulty_line) {
       wpl_painter_fill_rect(painter, (WplRect){rect.x, y, rect.width, step},
                             wpl_color_mix(palette->background, palette->wrong, 0.2));
       wpl_painter_fill_rect(painter, (WplRect){rect.x, y, 0.35 * em, step}, palette->wrong);
     }
-    wpl_painter_set_text(painter, WPL_FACE_CODE, wpl_listing_line(listing, line), rect.width - em);
-    wpl_painter_show_text(painter, palette->text, rect.x + 0.7 * em, y + step / 2);
+    wpl_painter_set_text(painter, WPL_FACE_CODE,
+                         line == WPL_NO_LINE ? "  ..." : wpl_listing_line(listing, line),
+                         rect.width - em);
+    wpl_painter_show_text(painter, line == WPL_NO_LINE ? palette->dim_text : palette->text,
+                          rect.x + 0.7 * em, y + step / 2);
   }
 }
 
-static void paint_lanes(WplPainter *painter, const WplTimeline *timeline, WplRect rect) {
+void wpl_paint_cpu_bar(WplPainter *painter, const WplLayout *layout, const WplRun *run, double y) {
+  const WplPalette *palette = &painter->palette;
+  const double em = painter->em;
+  const double left = wpl_layout_x(layout, run->hold_ns);
+  const double right =
+      MAX(wpl_layout_x(layout, run->hold_ns + wpl_run_cpu_ns(run)), left + WPL_MIN_BAR_WIDTH);
+  const double middle = y + (WPL_CPU_BAR_HEIGHT + 0.4) / 2 * em;
+  const double end = layout->plot.x + layout->plot.width;
+  wpl_painter_fill_rect(painter, (WplRect){MARGIN * em, round(y + 0.2 * em), end - MARGIN * em, 1},
+                        palette->grid);
+  wpl_painter_set_text(painter, WPL_FACE_HEADING, "CPU alone", INFINITY);
+  wpl_painter_show_text(painter, palette->text, MARGIN * em, middle);
+  wpl_painter_round_rect(painter, (WplRect){left, middle - 0.8 * em, right - left, 1.6 * em},
+                         0.2 * em);
+  wpl_set_color(painter->cr, palette->dim_text);
+  cairo_fill(painter->cr);
+  const double width = wpl_painter_set_text(painter, WPL_FACE_HEADING,
+                                            wpl_format_time(wpl_run_cpu_ns(run)).text, INFINITY) +
+                       em;
+  const bool is_inside = width < right - left;
+  const double x = is_inside ? left : right + width < end ? right : left - width;
+  wpl_painter_show_text(painter, is_inside ? palette->background : palette->text, x + em / 2,
+                        middle);
+}
+
+static void paint_lanes(WplPainter *painter, const WplSlide *slide, WplRect rect) {
   const double margin = MARGIN * painter->em; /* the timeline has its own */
-  g_autoptr(WplLayout) layout = wpl_layout_new(
-      timeline, (WplFrame){rect.width + 2 * margin, rect.height, painter->em, .is_compact = true});
+  rect.height -= slide->rival ? WPL_CPU_BAR_HEIGHT * painter->em : 0;
+  g_autoptr(WplLayout) layout =
+      wpl_layout_new(slide->timeline, (WplFrame){rect.width + 2 * margin, rect.height, painter->em,
+                                                 .is_compact = true});
   cairo_save(painter->cr);
   cairo_translate(painter->cr, round(rect.x - margin),
                   round(rect.y + MAX(layout->plot.height - layout->content_height, 0) / 2));
   wpl_paint_timeline(painter, layout);
+  if (slide->rival)
+    wpl_paint_cpu_bar(painter, layout, slide->rival,
+                      layout->plot.y + MIN(layout->plot.height, layout->content_height));
   cairo_restore(painter->cr);
 }
 
@@ -256,10 +274,11 @@ void wpl_paint_slide(WplPainter *painter, const WplSlide *slide, WplSlideFrame *
   write_at_top(painter, &rect, WPL_FACE_TITLE, painter->palette.text, slide->title);
   paint_finding(painter, slide, slide->walk && g_str_has_suffix(slide->detail, ";"), &rect);
   paint_verdict(painter, slide, &rect);
+  paint_note(painter, slide, &rect);
   if (slide->walk)
     wpl_paint_diagram(painter, slide->walk, frame->position, rect);
   else if (slide->listing)
     wpl_paint_code(painter, slide->listing, rect);
   else
-    paint_lanes(painter, slide->timeline, rect);
+    paint_lanes(painter, slide, rect);
 }

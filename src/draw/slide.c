@@ -4,6 +4,8 @@
 #include "explain/compare.h"
 #include "explain/wording.h"
 
+#define JITTERY_NS 1000000
+
 static WplRun *last_of(const GPtrArray *runs) {
   return g_ptr_array_index(runs, runs->len - 1);
 }
@@ -56,7 +58,42 @@ static void reveal(WplSlide *slide, const WplTalk *talk, const GPtrArray *runs) 
   slide->is_withheld = talk->phase == WPL_PHASE_SHOWING;
 }
 
-static char *verdict_of(const GPtrArray *runs, const WplRun *gravest) {
+typedef struct {
+  bool are_held;   /* for long enough to be seen */
+  bool are_longer; /* than the end-to-end time */
+  bool are_shorter;
+} Bars;
+
+static Bars look_at_bars(const GPtrArray *runs) {
+  Bars bars = {0};
+  for (size_t i = 0; i < runs->len; i++) {
+    const WplRun *run = g_ptr_array_index(runs, i);
+    if (run->total_ns <= 0 || run->spans.count == 0)
+      continue;
+    const int64_t excess_ns = run->totals.end_ns - run->total_ns;
+    bars.are_held |= run->hold_ns > run->totals.end_ns / 40;
+    bars.are_longer |= excess_ns > run->total_ns / 10 && !wpl_run_is_cpu(run);
+    bars.are_shorter |= -excess_ns > run->total_ns / 10;
+  }
+  return bars;
+}
+
+/* Why the bars may not agree with the end-to-end times, or NULL. */
+static const char *note_on(Bars bars) {
+  if (bars.are_longer)
+    return bars.are_held
+               ? "Timing each step, and the hatched hold, stretch the bars past the total."
+               : "Timing each step stretches the bars past the end-to-end time.";
+  if (bars.are_shorter)
+    return "The bars are one repetition, and the end-to-end time is the median.";
+  return bars.are_held ? "Hatched: the device was held while the host queued the work." : NULL;
+}
+
+static char *verdict_of(const GPtrArray *runs, const WplRun *gravest, bool has_bars) {
+  /* So many runs leave no room for a note of its own. */
+  if (gravest->status == WPL_STATUS_PASS && runs->len == WPL_MAX_RUNS_IN_A_STEP && has_bars &&
+      look_at_bars(runs).are_longer)
+    return g_strdup("Every element is right. Timing each step stretches the bars.");
   if (gravest->status == WPL_STATUS_PASS && runs->len > 1)
     return g_strdup("Every element of each run is right.");
   g_autofree char *verdict = wpl_run_verdict(gravest);
@@ -66,24 +103,64 @@ static char *verdict_of(const GPtrArray *runs, const WplRun *gravest) {
              : g_steal_pointer(&verdict);
 }
 
-static void show_runs(WplSlide *slide, const WplTalk *talk, const GPtrArray *runs) {
+/* Doubts are about times. A run of microseconds is always noisy, and by itself is compared with
+ * nothing. */
+static bool doubts_matter(const WplSlide *slide, const WplTalk *talk, const GPtrArray *runs) {
+  const WplRun *run = last_of(runs);
+  if (!talk->detour)
+    return wpl_talk_step(talk)->uses.timing;
+  const bool is_mere_jitter =
+      runs->len == 1 && run->total_ns < JITTERY_NS && run->warnings->len == 1 &&
+      g_str_equal(g_array_index(run->warnings, WplWarning, 0).kind, "noise");
+  return slide->timeline && !is_mere_jitter;
+}
+
+const WplRun *wpl_step_choose_rival(const WplLessonStep *step, WplTimeline *timeline) {
+  for (size_t i = timeline->n_tracks; step && step->uses.cpu && i > 0; i--) {
+    const WplRun *run = timeline->tracks[i - 1].run;
+    if (wpl_run_cpu_ns(run) < 0 || run->spans.count == 0 || wpl_run_is_cpu(run))
+      continue;
+    const WplView view = wpl_view_of(run->hold_ns + wpl_run_cpu_ns(run));
+    if (view.extent_ns > timeline->view.extent_ns)
+      timeline->view = view;
+    return run;
+  }
+  return NULL;
+}
+
+static void annotate(WplSlide *slide, const WplTalk *talk, const GPtrArray *runs) {
   const bool is_own = !talk->detour;
   g_autofree char *common = wpl_runs_common_ground(runs);
-  g_autofree char *doubts = wpl_runs_doubts(runs);
+  g_autofree char *doubts = doubts_matter(slide, talk, runs) ? wpl_runs_doubts(runs) : NULL;
+  const char *origin = !is_own ? NULL
+                       : talk->fell_back[talk->step]
+                           ? "The device cannot be used, so this is a recording. R tries again."
+                           : wpl_step_cpu_notice(wpl_talk_step(talk), runs);
+  const bool has_room = slide->timeline && runs->len < WPL_MAX_RUNS_IN_A_STEP;
+  const char *bars = has_room ? note_on(look_at_bars(runs)) : NULL;
   slide->source = g_strconcat(common, doubts, NULL);
+  slide->note = origin ? g_strjoin(" ", origin, bars, NULL) : g_strdup(bars);
+  slide->rival = has_room ? wpl_step_choose_rival(wpl_talk_step(talk), slide->timeline) : NULL;
+  slide->status = (is_own ? wpl_lesson_status_title : wpl_status_title)(slide->judged->status);
+  slide->verdict = verdict_of(runs, slide->judged, slide->timeline != NULL);
+  slide->is_marked = !is_own;
+}
+
+static void show_runs(WplSlide *slide, const WplTalk *talk, const GPtrArray *runs) {
+  const bool is_own = !talk->detour;
   slide->walk = talk->walk;
   slide->judged = wpl_gravest_of(runs);
-  slide->verdict = verdict_of(runs, slide->judged);
   if (!talk->walk && (last_of(runs)->spans.count == 0 ||
                       (is_own && wpl_talk_step(talk)->exhibit == WPL_EXHIBIT_CODE)))
     slide->listing = wpl_listing_new(last_of(runs), NULL);
   if (!talk->walk && !slide->listing)
     slide->timeline = wpl_timeline_new(runs);
+  annotate(slide, talk, runs);
 
   if (talk->walk && talk->phase == WPL_PHASE_SHOWING) {
     const size_t step = wpl_walk_step(talk->walk, (double)talk->stop);
     const WplListing *listing = talk->walk->listing;
-    slide->headline = wpl_walk_describe(talk->walk, (double)talk->stop);
+    slide->headline = wpl_walk_describe(talk->walk, (double)talk->stop, false);
     slide->detail = g_strchug(g_strdup(
         step == WPL_NO_STEP ? "" : wpl_listing_line(listing, listing->line_of_step[step])));
     slide->judged = talk->stop == talk->walk->stops->len ? slide->judged : NULL;
@@ -111,8 +188,8 @@ WplSlide *wpl_slide_new(const WplTalk *talk) {
   if (runs)
     show_runs(slide, talk, runs);
 
-  char **texts[] = {&slide->kicker, &slide->source, &slide->verdict, &slide->headline,
-                    &slide->detail};
+  char **texts[] = {&slide->kicker,   &slide->source, &slide->verdict,
+                    &slide->headline, &slide->detail, &slide->note};
   for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
     *texts[i] = *texts[i] ?: g_strdup("");
   slide->choices = slide->choices ?: g_new0(char *, 1);
@@ -127,6 +204,7 @@ void wpl_slide_free(WplSlide *slide) {
   g_clear_pointer(&slide->timeline, wpl_timeline_free);
   g_clear_pointer(&slide->listing, wpl_listing_free);
   g_free(slide->verdict);
+  g_free(slide->note);
   g_free(slide->headline);
   g_free(slide->detail);
   g_free(slide);
@@ -138,9 +216,13 @@ char *wpl_slide_text(const WplSlide *slide) {
   for (int i = 0; slide->choices[i]; i++)
     g_string_append_printf(text, "%c%s: %s\n", 'A' + i, i == slide->prediction ? ", predicted" : "",
                            slide->choices[i]);
+  if (slide->rival)
+    g_string_append_printf(text, "CPU alone: %s\n",
+                           wpl_format_time(wpl_run_cpu_ns(slide->rival)).text);
+  if (*slide->note)
+    g_string_append_printf(text, "%s\n", slide->note);
   if (slide->judged)
-    g_string_append_printf(text, "%s. %s\n", wpl_status_title(slide->judged->status),
-                           slide->verdict);
+    g_string_append_printf(text, "%s. %s\n", slide->status, slide->verdict);
   if (!slide->is_withheld)
     g_string_append_printf(text, "%s\n%s\n", slide->headline, slide->detail);
   return g_strstrip(g_string_free(g_string_append(text, slide->source), FALSE));

@@ -19,7 +19,11 @@ typedef struct {
   WplListing *listing;
   const WplWalk *walk;  /* the talk's */
   const WplRun *judged; /* the run whose verdict is given */
+  const char *status;   /* its title */
+  bool is_marked;       /* with a tick or a cross, which in a lesson would seem to grade a guess */
   char *verdict;
+  const WplRun *rival; /* the run whose time on the CPU is drawn under the timeline */
+  char *note;          /* on how to read the exhibit, or on where it came from */
 
   char *headline; /* a finding, or the answer and the takeaway */
   char *detail;
@@ -49,5 +53,14 @@ typedef struct {
 void wpl_paint_slide(WplPainter *painter, const WplSlide *slide, WplSlideFrame *frame,
                      WplRect rect);
 
-/* The timed lines of a listing, or those around its fault, as many as fit. */
+/* In ems. */
+#define WPL_CPU_BAR_HEIGHT 2.4
+
+/* The run whose time on the CPU a step draws, or NULL. It widens the timeline to hold that. */
+const WplRun *wpl_step_choose_rival(const WplLessonStep *step, WplTimeline *timeline);
+
+/* That time as a bar on the layout's axis, in a row whose top is at `y`. */
+void wpl_paint_cpu_bar(WplPainter *painter, const WplLayout *layout, const WplRun *run, double y);
+
+/* As much of a listing's excerpt as fits. */
 void wpl_paint_code(WplPainter *painter, const WplListing *listing, WplRect rect);

@@ -22,6 +22,7 @@ enum {
 typedef struct {
   const GPtrArray *runs;
   size_t n_runs;
+  WplFigureUse *use; /* only then */
 } Scope;
 
 typedef struct {
@@ -58,6 +59,11 @@ static bool read_term(Scope scope, const GMatchInfo *match, int first, Value *va
     return wpl_fail(error, WPL_CAUSE_BAD_FILE, "This step has %s. Say which, as in “%s %zu”.",
                     wpl_format_plural((int64_t)scope.n_runs, "run", "runs").text, figure->name,
                     scope.n_runs);
+  if (scope.use) {
+    scope.use->timing |= figure->unit == WPL_UNIT_TIME || figure->unit == WPL_UNIT_RATE ||
+                         figure->unit == WPL_UNIT_SHARE;
+    scope.use->cpu |= g_str_equal(figure->name, "cpu");
+  }
   const WplRun *run = scope.runs ? g_ptr_array_index(scope.runs, number - 1) : NULL;
   const double found = run && figure->number ? figure->number(run) : NAN;
   *value = (Value){figure->unit, found >= 0 ? found : NAN,
@@ -164,8 +170,8 @@ static char *expand(Scope scope, const char *text, GError **error) {
   return g_string_free(g_steal_pointer(&filled), FALSE);
 }
 
-bool wpl_template_check(const char *text, size_t n_runs, GError **error) {
-  g_autofree char *filled = expand((Scope){NULL, n_runs}, text, error);
+bool wpl_template_check(const char *text, size_t n_runs, WplFigureUse *use, GError **error) {
+  g_autofree char *filled = expand((Scope){NULL, n_runs, use}, text, error);
   return filled != NULL;
 }
 
@@ -199,9 +205,9 @@ static bool test(Scope scope, const char *text, bool *holds, GError **error) {
   return true;
 }
 
-bool wpl_condition_check(const char *text, size_t n_runs, GError **error) {
+bool wpl_condition_check(const char *text, size_t n_runs, WplFigureUse *use, GError **error) {
   bool holds = false;
-  return test((Scope){NULL, n_runs}, text, &holds, error);
+  return test((Scope){NULL, n_runs, use}, text, &holds, error);
 }
 
 bool wpl_condition_holds(const char *text, const GPtrArray *runs) {

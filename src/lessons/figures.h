@@ -4,9 +4,16 @@
 
 #include "model/run.h"
 
-/* These only check the wording, for a step with that many runs. They fail with a sentence. */
-bool wpl_template_check(const char *text, size_t n_runs, GError **error);
-bool wpl_condition_check(const char *text, size_t n_runs, GError **error);
+/* What is among the figures of some texts. */
+typedef struct {
+  bool timing; /* a time, a rate or a share of time: what differs from device to device */
+  bool cpu;    /* the CPU's time for the same work */
+} WplFigureUse;
+
+/* These only check the wording, for a step with that many runs, and add to `use`. They fail with a
+ * sentence. */
+bool wpl_template_check(const char *text, size_t n_runs, WplFigureUse *use, GError **error);
+bool wpl_condition_check(const char *text, size_t n_runs, WplFigureUse *use, GError **error);
 
 /* The text with its figures put in, or NULL if the runs lack one. The caller frees it. */
 char *wpl_template_fill(const char *text, const GPtrArray *runs);

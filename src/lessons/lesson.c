@@ -1,10 +1,10 @@
 #include "lessons/lesson.h"
 
 #include "client/batch.h"
+#include "client/recordings.h"
 #include "explain/compare.h"
 #include "explain/findings.h"
 #include "explain/wording.h"
-#include "lessons/figures.h"
 #include "samples/samples.h"
 
 static void clause_clear(void *data) {
@@ -68,9 +68,31 @@ bool wpl_runs_went_as_meant(const GPtrArray *runs) {
   return true;
 }
 
+static bool ran_on_cpu(const GPtrArray *runs) {
+  return wpl_run_is_cpu(g_ptr_array_index(runs, 0));
+}
+
+static bool wants_a_gpu(const WplLessonStep *step, const GPtrArray *runs) {
+  return step->uses.timing && ran_on_cpu(runs);
+}
+
+const char *wpl_step_cpu_notice(const WplLessonStep *step, const GPtrArray *runs) {
+  if (!ran_on_cpu(runs))
+    return NULL;
+  return wpl_recording_with(step->requests)
+             ? "This ran on the CPU, not on a GPU."
+             : "This ran on the CPU, not on a GPU, as no recording has it.";
+}
+
+const char *wpl_lesson_status_title(WplStatus status) {
+  return status == WPL_STATUS_PASS   ? "Result checked"
+         : status == WPL_STATUS_FAIL ? "Fault found"
+                                     : wpl_status_title(status);
+}
+
 int wpl_step_answer(const WplLessonStep *step, const GPtrArray *runs) {
   int fallback = WPL_UNKNOWN;
-  if (!wpl_runs_went_as_meant(runs))
+  if (!wpl_runs_went_as_meant(runs) || wants_a_gpu(step, runs))
     return WPL_UNKNOWN;
   for (guint i = 0; i < step->choices->len; i++) {
     const char *condition = wpl_clause_at(step->choices, i)->condition;
@@ -95,6 +117,9 @@ void wpl_runs_chief_finding(const GPtrArray *runs, char **headline, char **detai
 char *wpl_step_takeaway(const WplLessonStep *step, const GPtrArray *runs) {
   if (!wpl_runs_went_as_meant(runs))
     return g_strdup("The run did not go as the lesson expects, so it teaches nothing here.");
+  if (wants_a_gpu(step, runs))
+    return g_strdup("The CPU’s times cannot answer a question about a GPU. Run the lesson on one, "
+                    "or record it there with “warpline make-recording”.");
   for (size_t i = 0; i < step->takeaways->len; i++) {
     const WplClause *takeaway = wpl_clause_at(step->takeaways, i);
     char *text = !takeaway->condition || wpl_condition_holds(takeaway->condition, runs)

@@ -2,7 +2,7 @@
  * docs/lessons.md describes its text. It never changes, so threads may share it. */
 #pragma once
 
-#include "model/run.h"
+#include "lessons/figures.h"
 
 #define WPL_LESSON_SUFFIX ".lesson"
 #define WPL_MAX_CHOICES 4
@@ -27,6 +27,7 @@ typedef struct {
   GPtrArray *requests; /* complete, and for no device */
   GArray *takeaways;   /* of WplClause */
   WplExhibit exhibit;
+  WplFigureUse uses;
 } WplLessonStep;
 
 typedef struct {
@@ -57,7 +58,14 @@ static inline const WplClause *wpl_clause_at(const GArray *clauses, size_t index
 bool wpl_run_went_as_meant(const WplRun *run);
 bool wpl_runs_went_as_meant(const GPtrArray *runs);
 
-/* The choice that the runs bear out, or WPL_UNKNOWN. */
+/* That a step's runs were made on the CPU, and why; NULL if they were not. */
+const char *wpl_step_cpu_notice(const WplLessonStep *step, const GPtrArray *runs);
+
+/* A status as a lesson words it, where "Correct" would be taken for a mark on the prediction. */
+const char *wpl_lesson_status_title(WplStatus status);
+
+/* The choice that the runs bear out, or WPL_UNKNOWN. The CPU's timings bear out none, and get no
+ * takeaway of the lesson's, since those speak of a GPU. */
 int wpl_step_answer(const WplLessonStep *step, const GPtrArray *runs);
 
 /* The first takeaway that is true of the runs, or else what happened to them. The caller frees

@@ -34,6 +34,8 @@ typedef struct {
   Key key;
   size_t line;
   GString *value;
+  size_t indent;
+  bool looks_continued; /* it is indented under prose, as if it carried that on */
 } Entry;
 
 typedef struct {
@@ -55,24 +57,42 @@ static char *replace(const char *text, const char *pattern, const char *replacem
   return g_regex_replace(regex, text, -1, 0, replacement, 0, NULL);
 }
 
+static size_t indent_of(const char *line) {
+  size_t indent = 0;
+  for (; g_unichar_isspace(g_utf8_get_char(line)); line = g_utf8_next_char(line))
+    indent++;
+  return indent;
+}
+
+static bool is_under_prose(const Entry *above, int key, size_t indent) {
+  return above && key != KEY_WHEN && indent > above->indent &&
+         (above->key == KEY_SUMMARY || above->key == KEY_QUESTION || above->key == KEY_TAKEAWAY);
+}
+
+/* A wrapped sentence may happen to go on with a key's word and a colon. */
+static bool goes_on_in_mid_sentence(const Entry *above, const char *text) {
+  return g_ascii_islower(*text) && !g_regex_match_simple("[.?!]\\W*$", above->value->str, 0, 0);
+}
+
 static bool take_line(Parser *parser, const char *line, bool *can_continue, GError **error) {
   g_autofree char *spaced = replace(line, "[\\s\\x{FEFF}\\x{200B}]+", " ");
   g_autofree char *text = wpl_printable(g_strstrip(spaced));
   g_auto(GStrv) parts = g_regex_split_simple("^([A-Za-z]+) ?[:\\x{FF1A}] ?", text, 0, 0);
   const bool has_word = g_strv_length(parts) >= 2;
   const int key = has_word ? wpl_names_find(key_names, parts[1]) : WPL_UNKNOWN;
-  const bool is_indented = g_unichar_isspace(g_utf8_get_char(line));
+  const size_t indent = indent_of(line);
+  const Entry *above = *can_continue ? entry_at(parser, parser->entries->len - 1) : NULL;
+  const bool looks_continued = is_under_prose(above, key, indent);
   g_autofree char *keys = wpl_names_join(key_names);
 
   if (!*text || *text == '#') {
     *can_continue = false;
-  } else if (key != WPL_UNKNOWN) {
-    const Entry entry = {(Key)key, parser->line, g_string_new(parts[2])};
+  } else if (key != WPL_UNKNOWN && !(looks_continued && goes_on_in_mid_sentence(above, text))) {
+    const Entry entry = {(Key)key, parser->line, g_string_new(parts[2]), indent, looks_continued};
     g_array_append_val(parser->entries, entry);
     *can_continue = true;
-  } else if (is_indented && *can_continue) {
-    GString *value = entry_at(parser, parser->entries->len - 1)->value;
-    g_string_append_printf(value, "%s%s", value->len > 0 ? " " : "", text);
+  } else if (indent > 0 && above) {
+    g_string_append_printf(above->value, "%s%s", above->value->len > 0 ? " " : "", text);
   } else {
     return wpl_fail(error, WPL_CAUSE_BAD_FILE,
                     "A line starts with %s, and a colon. To carry on the line above, indent it.",
@@ -136,7 +156,7 @@ static bool read_condition(WplLessonStep *step, const Entry *entry, GError **err
     return wpl_fail(error, WPL_CAUSE_BAD_FILE, "When belongs right under a Choice or a Takeaway.");
   GArray *clauses = before == KEY_CHOICE ? step->choices : step->takeaways;
   g_array_index(clauses, WplClause, clauses->len - 1).condition = g_strdup(entry->value->str);
-  return wpl_condition_check(entry->value->str, step->requests->len, error);
+  return wpl_condition_check(entry->value->str, step->requests->len, &step->uses, error);
 }
 
 static bool read_in_step(WplLessonStep *step, const Entry *entry, GError **error) {
@@ -146,7 +166,7 @@ static bool read_in_step(WplLessonStep *step, const Entry *entry, GError **error
   case KEY_CHOICE:
     return add_clause(step->choices, value, WPL_MAX_CHOICES, error);
   case KEY_TAKEAWAY:
-    return wpl_template_check(value, step->requests->len, error) &&
+    return wpl_template_check(value, step->requests->len, &step->uses, error) &&
            add_clause(step->takeaways, value, SIZE_MAX, error);
   case KEY_WHEN:
     return read_condition(step, entry, error);
@@ -224,6 +244,14 @@ static bool read_entries(Parser *parser, GError **error) {
   return true;
 }
 
+static const char *hint_on_line(const Parser *parser) {
+  for (size_t i = 0; i < parser->entries->len; i++)
+    if (entry_at(parser, i)->line == parser->line && entry_at(parser, i)->looks_continued)
+      return " This line is indented, but starts with a key. If it carries on the one above, "
+             "break that at another word.";
+  return "";
+}
+
 WplLesson *wpl_lesson_parse(const char *text, GError **error) {
   g_autoptr(GError) cause = NULL;
   g_autoptr(WplLesson) lesson = wpl_lesson_new();
@@ -232,7 +260,8 @@ WplLesson *wpl_lesson_parse(const char *text, GError **error) {
   g_array_set_clear_func(entries, entry_clear);
   if (!split_into_entries(&parser, text, &cause) || !check_lengths(&parser, &cause) ||
       !read_entries(&parser, &cause)) {
-    wpl_set_error(error, WPL_CAUSE_BAD_FILE, "line %zu: %s", parser.line, cause->message);
+    wpl_set_error(error, WPL_CAUSE_BAD_FILE, "line %zu: %s%s", parser.line, cause->message,
+                  hint_on_line(&parser));
     return NULL;
   }
   lesson->text = g_strdup(text);

@@ -1,5 +1,7 @@
 #include "lessons/talk.h"
 
+#include "client/recordings.h"
+
 static GPtrArray *hold(const GPtrArray *runs) {
   GPtrArray *copy = wpl_runs_new();
   for (size_t i = 0; i < runs->len; i++)
@@ -12,6 +14,7 @@ WplTalk *wpl_talk_new_for_lesson(WplLesson *lesson) {
   talk->lesson = wpl_lesson_ref(lesson);
   talk->predictions = g_new(int, lesson->steps->len);
   talk->results = g_new0(GPtrArray *, lesson->steps->len);
+  talk->fell_back = g_new0(bool, lesson->steps->len);
   for (size_t i = 0; i < lesson->steps->len; i++)
     talk->predictions[i] = WPL_UNKNOWN;
   return talk;
@@ -32,6 +35,7 @@ void wpl_talk_free(WplTalk *talk) {
   g_clear_pointer(&talk->walk, wpl_walk_free);
   g_free(talk->predictions);
   g_free(talk->results);
+  g_free(talk->fell_back);
   g_free(talk);
 }
 
@@ -108,20 +112,39 @@ void wpl_talk_go_back(WplTalk *talk) {
   }
 }
 
+bool wpl_talk_can_retry(const WplTalk *talk) {
+  return wpl_talk_runs(talk) && !talk->detour &&
+         (talk->fell_back[talk->step] || !were_all_made(talk->results[talk->step]));
+}
+
+const GPtrArray *wpl_talk_retry(WplTalk *talk) {
+  enter(talk, talk->step, WPL_PHASE_ASKING);
+  return wpl_talk_step(talk)->requests;
+}
+
 void wpl_talk_predict(WplTalk *talk, int choice) {
   if (talk->phase == WPL_PHASE_ASKING && choice >= 0 &&
       (guint)choice < wpl_talk_step(talk)->choices->len)
     talk->predictions[talk->step] = talk->predictions[talk->step] == choice ? WPL_UNKNOWN : choice;
 }
 
+static GPtrArray *stand_in_for(const WplLessonStep *step, const GPtrArray *runs) {
+  for (size_t i = 0; i < runs->len; i++)
+    if (((const WplRun *)g_ptr_array_index(runs, i))->cause == WPL_CAUSE_NO_DEVICE)
+      return wpl_recording_play_all(wpl_recording_with(step->requests), step->requests);
+  return NULL;
+}
+
 void wpl_talk_take_runs(WplTalk *talk, const GPtrArray *runs) {
-  GPtrArray *held = hold(runs);
   if (talk->phase == WPL_PHASE_ASKING) {
+    GPtrArray *recorded = stand_in_for(wpl_talk_step(talk), runs);
     g_clear_pointer(&talk->results[talk->step], g_ptr_array_unref);
-    talk->results[talk->step] = held;
+    talk->results[talk->step] = recorded ?: hold(runs);
+    talk->fell_back[talk->step] = recorded != NULL;
     enter(talk, talk->step, WPL_PHASE_SHOWING);
     return;
   }
+  GPtrArray *held = hold(runs);
   g_clear_pointer(&talk->detour, g_ptr_array_unref);
   g_clear_pointer(&talk->walk, wpl_walk_free);
   talk->detour = held;

@@ -18,6 +18,7 @@ typedef struct {
   WplPhase phase;
   int *predictions;    /* by step; a choice or WPL_UNKNOWN */
   GPtrArray **results; /* by step; NULL until it has been run */
+  bool *fell_back;     /* by step: its results are a recording's, for want of the device */
   GPtrArray *detour;   /* runs that are on show in place of the step's, or NULL */
   WplWalk *walk;       /* while runs are shown step by step */
   size_t stop;         /* in that walk */
@@ -40,10 +41,16 @@ GPtrArray *wpl_talk_runs(const WplTalk *talk);
 const GPtrArray *wpl_talk_advance(WplTalk *talk);
 void wpl_talk_go_back(WplTalk *talk);
 
+/* Whether the step's own runs are on show, and went amiss or came from a recording for want of the
+ * device. Retrying goes back to the question, and gives the requests for runs to replace them. */
+bool wpl_talk_can_retry(const WplTalk *talk);
+const GPtrArray *wpl_talk_retry(WplTalk *talk);
+
 /* Choosing the same again takes the prediction back. */
 void wpl_talk_predict(WplTalk *talk, int choice);
 
-/* The step's own runs while it is being asked, and a detour after that. */
+/* The step's own runs while it is being asked, and a detour after that. If a step's runs found
+ * no device, a recording stands in for them. */
 void wpl_talk_take_runs(WplTalk *talk, const GPtrArray *runs);
 
 /* How many predictions were made on questions that have an answer, and how many were right. */
