@@ -89,9 +89,10 @@ static void check_slide(const WplTalk *talk, double position) {
   cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)seen.screen.width,
                                                         (int)seen.screen.height);
   cairo_t *cr = cairo_create(surface);
-  g_autoptr(GArray) boxes = seen.boxes = g_array_new(FALSE, FALSE, sizeof(WplRect));
+  g_autoptr(GArray) boxes = g_array_new(FALSE, FALSE, sizeof(WplRect));
   g_autoptr(GString) text = seen.text = g_string_new(NULL);
   WplPainter painter;
+  seen.boxes = boxes;
   seen.may_overlap = position != round(position);
   wpl_painter_init(&painter, cr, &palette, seen.font ?: WPL_PAPER_FONT_FAMILY,
                    seen.screen.height / WPL_SLIDE_EMS);

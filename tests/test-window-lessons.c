@@ -97,6 +97,7 @@ static void test_own_lesson(void) {
     g_autoptr(Outcome) outcome = shell("printf 'Lesson: Mine\\nQuestion: Why?\\nRun: hello "
                                        "--size=%d\\nTakeaway: It was {size}.' >mine.txt",
                                        size);
+    g_assert_cmpint(outcome->status, ==, 0);
     wpl_window_open(window, (const char *const[]){path, NULL});
     ui_expect("Mine");
     press("Page_Down");
@@ -138,6 +139,7 @@ static void test_present_a_run(void) {
 static void remember_remote(const char *command) {
   g_autoptr(Outcome) outcome =
       shell("mkdir warpline; printf '[choices]\\nremotes=%s\\n' >warpline/settings.ini", command);
+  g_assert_cmpint(outcome->status, ==, 0);
 }
 
 static void test_file_starts_no_remote(void) {

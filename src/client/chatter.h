@@ -10,13 +10,13 @@ typedef struct WplChatter WplChatter;
 WplChatter *wpl_chatter_new(int fd);
 
 /* Passes on what is left first. */
-void wpl_chatter_free(WplChatter *chatter);
+void wpl_chatter_free(WplChatter *self);
 
 /* The last line so far that is not blank, printable, or NULL. The caller frees it. */
-char *wpl_chatter_last_line(WplChatter *chatter);
+char *wpl_chatter_last_line(WplChatter *self);
 
 /* Whether a scheduler has said that the job is waiting in its queue. */
-bool wpl_chatter_tells_of_queue(WplChatter *chatter);
+bool wpl_chatter_tells_of_queue(WplChatter *self);
 
 /* Forgets the last line. */
-void wpl_chatter_forget(WplChatter *chatter);
+void wpl_chatter_forget(WplChatter *self);

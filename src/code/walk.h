@@ -30,8 +30,8 @@ size_t wpl_walk_position_of(const WplWalk *walk, size_t step);
 double wpl_walk_progress(const WplWalk *walk, size_t step, int64_t ns);
 
 /* The elements that a step moves, or that its threads take, and where it puts the first. */
-size_t wpl_walk_length(const WplWalk *walk, size_t step);
-WplPlace wpl_walk_target(const WplWalk *walk, size_t step);
+size_t wpl_walk_length(const WplWalk *walk, size_t index);
+WplPlace wpl_walk_target(const WplWalk *walk, size_t index);
 
 typedef enum {
   WPL_HOLDS_NOTHING,
