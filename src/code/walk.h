@@ -30,8 +30,8 @@ size_t wpl_walk_position_of(const WplWalk *walk, size_t step);
 double wpl_walk_progress(const WplWalk *walk, size_t step, int64_t ns);
 
 /* The elements that a step moves, or that its threads take, and where it puts the first. */
-size_t wpl_walk_length(const WplWalk *walk, size_t step);
-WplPlace wpl_walk_target(const WplWalk *walk, size_t step);
+size_t wpl_walk_length(const WplWalk *walk, size_t index);
+WplPlace wpl_walk_target(const WplWalk *walk, size_t index);
 
 typedef enum {
   WPL_HOLDS_NOTHING,
@@ -51,5 +51,6 @@ WplContent wpl_walk_content(const WplWalk *walk, size_t buffer, size_t element, 
 /* Its value, if the run carries it; else NULL. It is not yet printable. */
 const char *wpl_walk_value(const WplWalk *walk, WplContent content);
 
-/* A sentence or two on the position. The caller frees it. */
-char *wpl_walk_describe(const WplWalk *walk, double position);
+/* A sentence or two on the position, and perhaps one on how long its step took. The caller frees
+ * it. */
+char *wpl_walk_describe(const WplWalk *walk, double position, bool with_time);
