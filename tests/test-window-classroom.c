@@ -243,12 +243,12 @@ static void test_remote_comes_back(void) {
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   ui_init();
-  g_test_add_func("/window/code-follows-the-timeline", test_code_follows_the_timeline);
   g_test_add_func("/window/step-by-step", test_step_by_step);
   g_test_add_func("/window/code-fits-a-small-screen", test_code_fits_a_small_screen);
   g_test_add_func("/window/mistakes", test_mistakes);
   g_test_add_func("/window/recording", test_recording);
   g_test_add_func("/window/remote", test_remote);
   g_test_add_func("/window/remote-comes-back", test_remote_comes_back);
+  g_test_add_func("/window/code-follows-the-timeline", test_code_follows_the_timeline);
   return ui_finish(g_test_run());
 }

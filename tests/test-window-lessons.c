@@ -227,10 +227,10 @@ int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   ui_init();
   g_test_add_func("/window/every-lesson", test_every_lesson);
-  g_test_add_func("/window/own-lesson", test_own_lesson);
   g_test_add_func("/window/present-a-run", test_present_a_run);
   g_test_add_func("/window/file-starts-no-remote", test_file_starts_no_remote);
   g_test_add_func("/window/lesson-loses-its-device", test_lesson_loses_its_device);
   g_test_add_func("/window/screen-stays-awake", test_screen_stays_awake);
+  g_test_add_func("/window/own-lesson", test_own_lesson);
   return ui_finish(g_test_run());
 }

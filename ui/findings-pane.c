@@ -6,6 +6,25 @@
 #include "model/units.h"
 #include "ui/widgets.h"
 
+/* In a narrower window, a button beside the words would squeeze them into a column. */
+#define ROOMY_WIDTH 1200
+
+static void arrange_row(GtkWidget *row) {
+  const int width = gtk_widget_get_width(GTK_WIDGET(gtk_widget_get_root(row)));
+  const bool is_narrow = width > 0 && width < ROOMY_WIDTH;
+  g_object_set(row, "orientation",
+               is_narrow ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL, "spacing",
+               is_narrow ? 4 : 12, NULL);
+}
+
+static void add_button(GtkBox *row, const char *label, const char *action, size_t target) {
+  gtk_box_append(row,
+                 g_object_new(GTK_TYPE_BUTTON, "label", label, "valign", GTK_ALIGN_CENTER, "halign",
+                              GTK_ALIGN_START, "action-target",
+                              g_variant_new_uint32((guint32)target), "action-name", action, NULL));
+  g_signal_connect(row, "realize", G_CALLBACK(arrange_row), NULL);
+}
+
 /* Gives the row, which may take a button. */
 static GtkBox *add_finding(GtkWidget *pane, const char *headline, const char *detail) {
   GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12);
@@ -55,16 +74,10 @@ GtkWidget *wpl_findings_pane_new(const GPtrArray *runs, size_t focus) {
         name ? g_strdup_printf("%s: %s", name, finding->headline) : g_strdup(finding->headline);
     GtkBox *row = add_finding(pane, headline, finding->detail);
     if (finding->span != WPL_NO_SPAN)
-      gtk_box_append(row,
-                     g_object_new(GTK_TYPE_BUTTON, "label", "Show", "valign", GTK_ALIGN_CENTER,
-                                  "action-target", g_variant_new_uint32((guint32)finding->span),
-                                  "action-name", "run.show-span", NULL));
+      add_button(row, "Show", "run.show-span", finding->span);
     if (finding->experiment && !is_on_show(finding->experiment, runs) &&
         can_be_made(finding->experiment, run))
-      gtk_box_append(row,
-                     g_object_new(GTK_TYPE_BUTTON, "label", finding->experiment_title, "valign",
-                                  GTK_ALIGN_CENTER, "action-target", g_variant_new_uint32(i),
-                                  "action-name", "run.experiment", NULL));
+      add_button(row, finding->experiment_title, "run.experiment", i);
   }
   if (n_shown == 0)
     gtk_box_append(GTK_BOX(pane), wpl_paragraph_new("No work on a device was timed.", "dim-label"));

@@ -104,8 +104,9 @@ char *wpl_request_settings(const WplRequest *request) {
 
 char *wpl_run_settings(const WplRun *run) {
   g_autofree char *settings = wpl_request_settings(&run->request);
-  return g_strdup(*settings ? settings
-                            : wpl_format_plural((int64_t)run->spans.count, "span", "spans").text);
+  return g_strdup(*settings && !run->program
+                      ? settings
+                      : wpl_format_plural((int64_t)run->spans.count, "span", "spans").text);
 }
 
 const WplRun *wpl_gravest_of(const GPtrArray *runs) {
