@@ -14,8 +14,8 @@ typedef struct {
 } WplPlayhead;
 
 /* However many stops lie between, it arrives within about half a minute. */
-void wpl_playhead_glide(WplPlayhead *playhead, double target);
-void wpl_playhead_jump(WplPlayhead *playhead, double position);
+void wpl_playhead_glide(WplPlayhead *self, double target);
+void wpl_playhead_jump(WplPlayhead *self, double position);
 
 /* A glide, unless the desktop has turned animations off. */
-void wpl_playhead_step(WplPlayhead *playhead, double target);
+void wpl_playhead_step(WplPlayhead *self, double target);

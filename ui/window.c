@@ -273,6 +273,7 @@ static void restore_size(WplWindow *self) {
   const int height = (int)wpl_settings_get_int(self->settings, "window", "height", 400, 16384, 880);
   if (monitor)
     gdk_monitor_get_geometry(monitor, &screen);
+  wpl_widget_set_class(self, "roomy", MIN(width, screen.width) >= 1280);
   gtk_window_set_default_size(GTK_WINDOW(self), MIN(width, screen.width),
                               MIN(height, screen.height));
   if (wpl_settings_get_int(self->settings, "window", "maximized", 0, 1, 0))

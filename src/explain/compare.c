@@ -130,7 +130,9 @@ static char *differing_traits(const WplRun *run, const GPtrArray *runs) {
       differs_among(wpl_run_title, run, runs) || differs_among(trait_kernel, run, runs);
   GString *text = g_string_new(NULL);
   for (size_t i = 0; i < G_N_ELEMENTS(traits); i++) {
-    if ((samples_differ && traits[i] == trait_block) || !differs_among(traits[i], run, runs))
+    /* A trace's name says enough. */
+    if ((samples_differ && (traits[i] == trait_block || (run->program && i > 0))) ||
+        !differs_among(traits[i], run, runs))
       continue;
     g_autofree char *trait = traits[i](run);
     g_string_append_printf(text, "%s%s", text->len > 0 ? " · " : "", trait);

@@ -4,8 +4,10 @@
 
 #include <string.h>
 
-/* Less than this share of the time from the GPU's first work to its last is not worth a word. */
+/* What is worth a word: this share of the time from the GPU's first work to its last, or that share
+ * of its busy time, which one long pause cannot water down. */
 #define NOTABLE_SHARE 0.02
+#define NOTABLE_BUSY_SHARE 0.2
 #define MANY 10
 
 /* Pauses under this, in a row of at least that many kernels, are the cost of launching. */
@@ -38,7 +40,8 @@ static bool is_notable(const WplRun *run, const Case *found, int64_t least_count
   finding->stake_ns = found->ns;
   finding->span = found->worst;
   return found->count >= least_count && found->ns > 0 &&
-         (double)found->ns >= NOTABLE_SHARE * (double)working_ns(run);
+         (double)found->ns >= MIN(NOTABLE_SHARE * (double)working_ns(run),
+                                  NOTABLE_BUSY_SHARE * (double)run->totals.device_busy_ns);
 }
 
 static bool no_work(const WplRun *run, WplFinding *finding) {

@@ -34,7 +34,15 @@ static void drain(WplSink *sink, size_t from_bytes) {
 }
 
 void wpl_sink_write(WplSink *sink, const void *bytes, size_t length) {
-  g_string_append_len(sink->buffer, bytes, (gssize)length);
+  GString *buffer = sink->buffer;
+  /* JSON arrives a few bytes at a time, and GLib's general case is most of the cost of saving. */
+  if (buffer->len + length < buffer->allocated_len) {
+    memcpy(buffer->str + buffer->len, bytes, length);
+    buffer->len += length;
+    buffer->str[buffer->len] = '\0';
+  } else {
+    g_string_append_len(buffer, bytes, (gssize)length);
+  }
   drain(sink, BUFFER_BYTES);
 }
 

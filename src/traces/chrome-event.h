@@ -7,11 +7,11 @@
 typedef struct WplChromeEvents WplChromeEvents;
 
 WplChromeEvents *wpl_chrome_events_new(WplTrace *trace);
-void wpl_chrome_events_free(WplChromeEvents *events);
+void wpl_chrome_events_free(WplChromeEvents *self);
 
 /* `depth` is 0 for an event's own braces. */
 bool wpl_chrome_events_add(WplChromeEvents *events, const WplJsonToken *token, size_t depth,
                            GError **error);
 
 /* How many objects so far had a phase, as only a trace's have. */
-size_t wpl_chrome_events_count(const WplChromeEvents *events);
+size_t wpl_chrome_events_count(const WplChromeEvents *self);

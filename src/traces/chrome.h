@@ -6,7 +6,7 @@
 typedef struct WplChromeReader WplChromeReader;
 
 WplChromeReader *wpl_chrome_reader_new(const WplLimits *limits);
-void wpl_chrome_reader_free(WplChromeReader *reader);
+void wpl_chrome_reader_free(WplChromeReader *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WplChromeReader, wpl_chrome_reader_free)
 
@@ -18,4 +18,4 @@ bool wpl_chrome_reader_feed(WplChromeReader *reader, const char *bytes, size_t l
 bool wpl_chrome_reader_is_sure(const WplChromeReader *reader);
 
 /* The run as far as it goes. `trouble` is why the text ended early, or NULL. */
-WplRun *wpl_chrome_reader_finish(WplChromeReader *reader, const GError *trouble, GError **error);
+WplRun *wpl_chrome_reader_finish(WplChromeReader *self, const GError *trouble, GError **error);
