@@ -89,7 +89,7 @@ static void check_slide(const WplTalk *talk, double position) {
   cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)seen.screen.width,
                                                         (int)seen.screen.height);
   cairo_t *cr = cairo_create(surface);
-  g_autoptr(GArray) boxes = g_array_new(FALSE, FALSE, sizeof(WplRect));
+  G_GNUC_UNUSED g_autoptr(GArray) boxes = g_array_new(FALSE, FALSE, sizeof(WplRect));
   g_autoptr(GString) text = seen.text = g_string_new(NULL);
   WplPainter painter;
   seen.boxes = boxes;

@@ -94,9 +94,10 @@ static void test_own_lesson(void) {
   ui_expect("Cannot open*mine.txt”, line 3: There is no option --sise.");
 
   for (int size = 7; size <= 8; size++) {
-    g_autoptr(Outcome) outcome = shell("printf 'Lesson: Mine\\nQuestion: Why?\\nRun: hello "
-                                       "--size=%d\\nTakeaway: It was {size}.' >mine.txt",
-                                       size);
+    G_GNUC_UNUSED g_autoptr(Outcome) outcome =
+        shell("printf 'Lesson: Mine\\nQuestion: Why?\\nRun: hello "
+              "--size=%d\\nTakeaway: It was {size}.' >mine.txt",
+              size);
     g_assert_cmpint(outcome->status, ==, 0);
     wpl_window_open(window, (const char *const[]){path, NULL});
     ui_expect("Mine");

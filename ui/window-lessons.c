@@ -10,7 +10,7 @@ static WplLesson *lesson_at(const WplWindow *self, size_t index) {
 }
 
 static void start_lesson(WplWindow *self, size_t index) {
-  g_autoptr(WplTalk) old = self->lesson_talk;
+  G_GNUC_UNUSED g_autoptr(WplTalk) old = self->lesson_talk;
   if (self->queue.requests && self->queue.talk)
     wpl_window_end_activity(self);
   self->lesson_talk = wpl_talk_new_for_lesson(lesson_at(self, index));

@@ -117,9 +117,20 @@ static int pop(void) {
   return pop_in(NULL);
 }
 
-/* A handle is a copy of its string, which lasts as long as the process. */
+typedef struct Registered {
+  struct Registered *next;
+  char text[];
+} Registered;
+
+/* A handle is a copy of its string. The list keeps a leak checker from blaming the program. */
 static nvtxStringHandle_t register_string(nvtxDomainHandle_t domain, const char *text) {
-  return (nvtxStringHandle_t)strdup(text ?: "");
+  static Registered *_Atomic latest;
+  const size_t size_bytes = strlen(text ?: "") + 1;
+  Registered *copy = malloc(sizeof *copy + size_bytes);
+  if (!copy)
+    return NULL;
+  copy->next = atomic_exchange(&latest, copy);
+  return memcpy(copy->text, text ?: "", size_bytes);
 }
 
 static nvtxStringHandle_t register_wide(nvtxDomainHandle_t domain, const wchar_t *text) {

@@ -261,7 +261,7 @@ WplConnection *wpl_connection_open(const char *command, WplPatience patience, GE
 
   g_autofree char *said = last_words(connection);
   wpl_connection_close(connection, 0);
-  if (cause->domain == WPL_ERROR)
+  if (cause && cause->domain == WPL_ERROR)
     cause->code = WPL_CAUSE_NO_DEVICE;
   if (command && g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_TIMED_OUT))
     wpl_set_error(error, WPL_CAUSE_BROKE,

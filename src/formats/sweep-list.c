@@ -55,7 +55,7 @@ static bool read_sweep(const WplJson *json, const GPtrArray *runs, GError **erro
 bool wpl_sweep_list_read(const WplJson *list, const GPtrArray *runs, GError **error) {
   if (list && list->type != WPL_JSON_ARRAY)
     return wpl_fail(error, WPL_CAUSE_BAD_FILE, "its “sweeps” must be an array");
-  for (size_t i = 0; i < wpl_json_length(list); i++) {
+  for (size_t i = 0; list && i < wpl_json_length(list); i++) {
     if (!read_sweep(wpl_json_item(list, i), runs, error)) {
       g_prefix_error(error, "in sweep %zu, ", i + 1);
       return false;

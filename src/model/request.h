@@ -112,9 +112,9 @@ typedef struct {
   char *sample;
   char *device; /* as --device takes it */
   WplMode mode;
+  WplVariant variant;
   int64_t size;  /* elements per vector */
   int64_t block; /* threads per block */
-  WplVariant variant;
   int64_t repeat;
   int64_t seed;
   double timeout_s;
@@ -125,11 +125,11 @@ typedef struct {
   int64_t threads; /* of the host, that stage */
   int64_t streams;
   int64_t chunks;
+  int64_t work; /* steps of arithmetic for each element */
+  int64_t passes;
   WplSplit split;
   WplOrder order;
   WplDefaultStream default_stream;
-  int64_t work; /* steps of arithmetic for each element */
-  int64_t passes;
   WplStart start;
   WplTimer timer;
   WplBaselineChoice baselines;
