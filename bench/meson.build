@@ -10,6 +10,14 @@ if has_ui
                            build_by_default: false)
 endif
 if has_cuda and nvcc_version.version_compare('>= 12.9')
+  benchmarks += executable('exercises', 'exercises.c', dependencies: support_dep,
+                           build_by_default: false)
+  benchmarks += custom_target('exercise-rivals',
+    input: 'exercise-rivals.cu',
+    output: 'exercise-rivals',
+    depfile: 'exercise-rivals.d',
+    command: [nvcc_command, nvcc_architecture_args, '-std=c++17', '--threads=0'],
+  )
   benchmarks += custom_target('add-kernel',
     input: 'add-kernel.cu',
     output: 'add-kernel',

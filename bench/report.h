@@ -11,3 +11,9 @@ static inline bool report_at_most(const char *what, double figure, double limit)
          figure <= limit ? "met" : "MISSED");
   return figure <= limit;
 }
+
+static inline bool report_at_least(const char *what, double figure, double limit) {
+  printf("%-58s %7s (at least %g) %s\n", what, wpl_format_fixed(figure, 2).text, limit,
+         figure >= limit ? "met" : "MISSED");
+  return figure >= limit;
+}

@@ -10,6 +10,20 @@
     <file>kernels/add-int.cuh</file>
     <file>kernels/add-small.cuh</file>
     <file>kernels/hello.cuh</file>
+    <file>exercises/histogram-tuned.cu</file>
+    <file>exercises/histogram.cu</file>
+    <file>exercises/reverse-tuned.cu</file>
+    <file>exercises/reverse.cu</file>
+    <file>exercises/saxpy-tuned.cu</file>
+    <file>exercises/saxpy.cu</file>
+    <file>exercises/stencil-tuned.cu</file>
+    <file>exercises/stencil.cu</file>
+    <file>exercises/sum-tuned.cu</file>
+    <file>exercises/sum.cu</file>
+    <file>exercises/transpose-tuned.cu</file>
+    <file>exercises/transpose.cu</file>
+    <file>exercises/vector-add-tuned.cu</file>
+    <file>exercises/vector-add.cu</file>
     <file>lessons/01-first-kernel.lesson</file>
     <file>lessons/02-where-time-goes.lesson</file>
     <file>lessons/03-pageable-and-pinned.lesson</file>

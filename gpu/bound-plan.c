@@ -33,14 +33,15 @@ bool wpl_bound_plan_init(WplBoundPlan *bound, const WplPlan *plan, void *const *
   }
   for (size_t i = 0; i < plan->steps->len; i++) {
     const WplStep *step = wpl_plan_step(plan, i);
-    if (step->kind != WPL_STEP_LAUNCH)
+    if (step->kind != WPL_STEP_LAUNCH || plan->program)
       continue;
     bound->kernels[i] = wpl_device_code_find(step->launch.kernel);
     if (!bound->kernels[i])
       return wpl_fail(error, WPL_CAUSE_BROKE, "There is no kernel “%s”.", step->launch.kernel);
   }
   bound->team = wpl_team_new(plan->n_threads, error);
-  return bound->team && create_streams(bound, error);
+  return bound->team && create_streams(bound, error) &&
+         (!plan->program || wpl_module_load(&bound->module, plan->program, error));
 }
 
 bool wpl_bound_plan_load_kernels(const WplBoundPlan *bound, GError **error) {
@@ -67,6 +68,7 @@ bool wpl_bound_plan_clear(WplBoundPlan *bound, GError **error) {
   for (size_t i = 0; i < WPL_MAX_BUFFERS; i++)
     if (bound->is_pinned[i])
       ok &= WPL_CUDA(ok ? error : NULL, cudaHostUnregister, bound->buffers[i]);
+  ok &= wpl_module_clear(&bound->module, ok ? error : NULL);
   g_clear_pointer(&bound->team, wpl_team_free);
   g_free(bound->kernels);
   *bound = (WplBoundPlan){0};
@@ -119,7 +121,9 @@ static bool issue_call(void *data, size_t index, GError **error) {
   case WPL_STEP_COPY:
     return issue_copy(bound, step, error);
   case WPL_STEP_LAUNCH:
-    return issue_launch(bound, index, error);
+    return bound->plan->program ? wpl_module_launch(&bound->module, &step->launch, bound->on_device,
+                                                    wpl_bound_plan_stream(bound, index), error)
+                                : issue_launch(bound, index, error);
   case WPL_STEP_WAIT:
     if (step->issue.stream == WPL_ALL_STREAMS)
       return wpl_cuda_check(cudaDeviceSynchronize(), "cudaDeviceSynchronize", error);

@@ -1,7 +1,7 @@
 /* A plan with the streams, threads, pointers and kernels that it needs, ready to be issued. */
 #pragma once
 
-#include "gpu/cuda-error.h"
+#include "gpu/module.h"
 #include "plan/repetition.h"
 #include "plan/team.h"
 
@@ -14,6 +14,7 @@ typedef struct {
   void *on_device[WPL_MAX_BUFFERS]; /* as kernels are given them; differs for the host's memory */
   bool is_pinned[WPL_MAX_BUFFERS];  /* by a step of the plan */
   const void **kernels;             /* by step */
+  WplModule module;                 /* in their place, if the plan has a program */
 } WplBoundPlan;
 
 /* wpl_bound_plan_clear() follows it even when it fails. */

@@ -125,8 +125,18 @@ static bool cuda_time_steps(WplBackend *backend, WplRepetition *repetition, GErr
   return true;
 }
 
+static bool describe_program(const WplBoundPlan *bound, WplRun *run, GError **error) {
+  for (size_t i = 0; bound->plan->program && i < bound->plan->steps->len; i++)
+    if (wpl_plan_step(bound->plan, i)->kind == WPL_STEP_LAUNCH)
+      return wpl_module_describe(&bound->module, &wpl_plan_step(bound->plan, i)->launch,
+                                 bound->device, &run->own, error);
+  return true;
+}
+
 static bool cuda_review(WplBackend *backend, WplRun *run, GError **error) {
   CudaBackend *self = (CudaBackend *)backend;
+  if (!describe_program(&self->bound, run, error))
+    return false;
   wpl_monitor_warn(&backend->device, run);
   run->timer = g_strdup(wpl_knobs[WPL_KNOB_TIMER].names[MAX(self->timing.timer, WPL_TIMER_EVENTS)]);
   return self->timing.timer == WPL_TIMER_HARDWARE ||

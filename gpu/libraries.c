@@ -10,6 +10,8 @@
 static WplText file_name(WplLibrary library) {
   if (library == WPL_LIBRARY_NVML)
     return (WplText){"libnvidia-ml.so.1"};
+  if (library == WPL_LIBRARY_DRIVER)
+    return (WplText){"libcuda.so.1"};
   if (CUDART_VERSION < 12000)
     return wpl_text_printf("libcupti.so.%d.%d", CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
   return wpl_text_printf("libcupti.so.%d", CUDART_VERSION / 1000);

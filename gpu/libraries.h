@@ -6,6 +6,7 @@
 typedef enum {
   WPL_LIBRARY_NVML,
   WPL_LIBRARY_CUPTI,
+  WPL_LIBRARY_DRIVER,
   WPL_N_LIBRARIES,
 } WplLibrary;
 

@@ -3,6 +3,8 @@
 
 has_cuda = false
 has_cupti = false
+config.set_quoted('WPL_CUDA_MAJOR', '13')
+config.set_quoted('WPL_TOOLKIT_LIBRARY_PATH', '/usr/local/cuda/lib64')
 cuda_summary = 'no, so only the CPU device'
 gpu_sources = files('gpus-disabled.c')
 gpu_deps = []
@@ -49,6 +51,7 @@ if cuda_root != ''
   has_cupti = cc.has_header('cupti.h', args: cuda_include_args)
   
   config.set_quoted('WPL_TOOLKIT_LIBRARY_PATH', ':'.join(cupti_dirs))
+  config.set_quoted('WPL_CUDA_MAJOR', nvcc_version.split('.')[0])
   cuda_headers_dep = declare_dependency(compile_args: cuda_include_args)
   cudart_deps = [
     cuda_headers_dep,
@@ -98,6 +101,7 @@ if cuda_root != ''
     'gate.c',
     'gpus.c',
     'hardware-timer.c',
+    'module.c',
     'monitor.c',
     'primer.c',
     'streaming-copy.c',

@@ -1,14 +1,16 @@
 /* Whatever the reader accepts must also be safe to explain, lay out, export and save again. The
- * same bytes are tried as a lesson. */
+ * same bytes are tried as a lesson and as a kernel. */
 #include "code/walk.h"
 #include "draw/chart.h"
 #include "explain/kernels.h"
+#include "explain/own-kernel.h"
 #include "explain/wording.h"
 #include "explain/yardsticks.h"
 #include "formats/chrome-trace.h"
 #include "formats/csv.h"
 #include "formats/run-file.h"
 #include "formats/run-writer.h"
+#include "kernel/source.h"
 #include "lessons/parser.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -27,6 +29,8 @@ static void explain(WplRun *run) {
   g_array_unref(wpl_run_figures(run));
   g_array_unref(wpl_range_facts(run, run->totals.end_ns / 3, run->totals.end_ns));
   g_free(wpl_run_verdict(run));
+  g_free(wpl_own_resources(run));
+  g_free(wpl_own_printed(run));
   g_array_unref(wpl_kernel_changes(run, run));
   for (size_t i = 0; i < MIN(run->spans.count, 16); i++)
     g_array_unref(wpl_span_facts(run, i));
@@ -49,6 +53,20 @@ static void read_as_lesson(const uint8_t *data, size_t size) {
     return;
   g_autoptr(WplLesson) lesson = wpl_lesson_parse(text, &error);
   g_assert_true(lesson ? !error : g_str_has_prefix(error->message, "line "));
+}
+
+static size_t count_lines(const char *text) {
+  size_t count = 0;
+  for (; *text; text++)
+    count += *text == '\n' || (*text == '\r' && text[1] != '\n');
+  return count;
+}
+
+static void read_as_kernel(const uint8_t *data, size_t size) {
+  g_autofree char *text = g_utf8_make_valid((const char *)data, (gssize)size);
+  g_autoptr(GArray) diagnostics = wpl_diagnostics_new();
+  g_autoptr(WplSource) source = wpl_source_new(text, diagnostics);
+  g_assert_cmpuint(count_lines(source->text), ==, count_lines(text));
 }
 
 static void lay_out(const GPtrArray *runs) {
@@ -82,6 +100,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   g_assert_true((runs == NULL) == (error != NULL));
   if (!runs) {
     read_as_lesson(data, size);
+    read_as_kernel(data, size);
     return 0;
   }
 

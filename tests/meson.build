@@ -19,7 +19,7 @@ programs = [warpline, worker, recorder]
 
 suites = {}
 foreach name : ['units', 'engine', 'plans', 'run-file', 'exports', 'explain', 'timeline', 'sweeps',
-                'trace-findings',
+                'trace-findings', 'kernels', 'cli-kernel',
                 'code', 'lessons', 'client', 'remote', 'cli', 'cli-files', 'cli-measure',
                 'cli-classroom', 'gpu']
   suites += {name: []}
@@ -30,7 +30,7 @@ suites += {'slides': declare_dependency(link_args: '-Wl,--wrap=pango_cairo_show_
 if has_cuda
   # The real CUDA back end over a stand-in for the runtime, in a test and as a whole worker.
   scripted_lib = static_library('wpl-scripted', cuda_backend_sources, 'scripted-cudart.c',
-                                'scripted-libraries.c',
+                                'scripted-driver.c', 'scripted-libraries.c',
                                 dependencies: [engine_dep, cuda_headers_dep, cc.find_library('dl')])
   scripted_dep = declare_dependency(link_with: scripted_lib, dependencies: cuda_headers_dep)
   programs += executable('scripted-worker', worker_sources,
@@ -69,7 +69,7 @@ if has_ui
   vigil_args = ['-Wl,--wrap=XResetScreenSaver', '-Wl,--wrap=gtk_application_inhibit',
                 '-Wl,--wrap=gtk_application_uninhibit']
   foreach name : ['window', 'window-timeline', 'window-files', 'window-measure', 'window-classroom',
-                  'window-lessons', 'window-traces']
+                  'window-lessons', 'window-traces', 'window-kernel']
     test(name, find_program('with-display'),
          args: executable('test-' + name, 'test-@0@.c'.format(name), dependencies: driver_dep,
                           link_args: name == 'window-lessons' ? vigil_args : []),
@@ -78,5 +78,6 @@ if has_ui
 endif
 
 if get_option('fuzz')
-  executable('fuzz-run-file', 'fuzz-run-file.c', link_args: '-fsanitize=fuzzer', dependencies: front_dep)
+  executable('fuzz-run-file', 'fuzz-run-file.c', link_args: '-fsanitize=fuzzer',
+             dependencies: [front_dep, engine_dep])
 endif

@@ -60,6 +60,7 @@ void script_reset(void) {
   script = (Script){.n_gpus = 1,
                     .driver = CUDART_VERSION,
                     .can_map = 1,
+                    .major = 6,
                     .free_mib = 4096,
                     .wrong_at = -1,
                     .n_processes = 1,
@@ -81,7 +82,7 @@ __attribute__((constructor)) static void read_script(void) {
                   SETTING(wrong_at),      SETTING(fault_at_size), SETTING(hang),
                   SETTING(hang_at_size),  SETTING(chatty),        SETTING(has_nvml),
                   SETTING(throttle_bits), SETTING(n_processes),   SETTING(link_lanes),
-                  SETTING(lacks_cupti),   SETTING(spoils_copies)};
+                  SETTING(lacks_cupti),   SETTING(major),         SETTING(spoils_copies)};
   const char *text = getenv("WPL_SCRIPT");
   script_reset();
   for (size_t i = 0; text && i < G_N_ELEMENTS(settings); i++) {
@@ -137,7 +138,9 @@ static void *resolve(const void *pointer) {
 }
 
 static void run_kernel(const Work *work) {
-  for (int seconds = 0; (script.hang || work->size == (size_t)script.hang_at_size) && seconds < 120;
+  for (int seconds = 0;
+       (script.hang || (work->size > 0 && work->size == (size_t)script.hang_at_size)) &&
+       seconds < 120;
        seconds++)
     g_usleep(G_USEC_PER_SEC);
   if (!work->buffers[1] || (script.fault_at_size && work->size == (size_t)script.fault_at_size)) {
@@ -205,6 +208,8 @@ const void *wpl_device_code_gate(void) {
 }
 
 const char *cudaGetErrorName(cudaError_t error) {
+  if (error == cudaErrorAssert)
+    return "cudaErrorAssert";
   if (error == cudaErrorInvalidConfiguration)
     return "cudaErrorInvalidConfiguration";
   return error == cudaErrorIllegalAddress ? "cudaErrorIllegalAddress" : "cudaErrorScripted";
@@ -229,7 +234,7 @@ cudaError_t cudaGetDeviceCount(int *count) {
 
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device) {
   ENTER();
-  *prop = (struct cudaDeviceProp){.major = 6,
+  *prop = (struct cudaDeviceProp){.major = script.major,
                                   .minor = 1,
                                   .totalGlobalMem = (size_t)(8 * WPL_GIB),
                                   .maxThreadsPerBlock = 1024,

@@ -11,6 +11,7 @@
 typedef struct {
   int n_gpus;
   int driver;
+  int major;       /* of the compute capability */
   int count_error; /* from cudaGetDeviceCount */
   int load_error;  /* from cudaFuncGetAttributes */
   int can_map;

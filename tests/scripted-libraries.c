@@ -160,6 +160,8 @@ WplSymbol wpl_library_find(WplLibrary library, const char *function) {
     {"nvmlDeviceGetCurrentClocksThrottleReasons", (WplSymbol)nvml_throttling},
     {"nvmlDeviceGetComputeRunningProcesses_v2", (WplSymbol)nvml_processes},
   };
+  if (library == WPL_LIBRARY_DRIVER)
+    return scripted_driver_find(function);
   const bool is_there = library == WPL_LIBRARY_NVML ? script.has_nvml : !script.lacks_cupti;
   for (size_t i = 0; is_there && i < G_N_ELEMENTS(symbols); i++)
     if (g_str_equal(symbols[i].name, function))

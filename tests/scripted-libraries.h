@@ -1,6 +1,7 @@
 /* Stand-ins for CUPTI and NVML, which follow the scripted runtime and its script. */
 #pragma once
 
+#include "gpu/libraries.h"
 #include "tests/scripted-cudart.h"
 
 /* A scripted stream points at its own id. */
@@ -8,3 +9,6 @@
 
 /* Makes a record of work that has just ended, if records are being kept. */
 void scripted_cupti_note(cudaStream_t stream, bool is_kernel, int64_t start_ns);
+
+/* scripted-driver.c */
+WplSymbol scripted_driver_find(const char *function);

@@ -1,5 +1,7 @@
 /* The real worker on a real GPU. Every test skips where there is none. */
 #include "client/client.h"
+#include "client/connection.h"
+#include "kernel/tasks.h"
 #include "tests/processes.h"
 #include "tests/run-checks.h"
 
@@ -112,6 +114,128 @@ static void test_time_out(void) {
   check_on_gpu(quick, client);
 }
 
+static WplRun *run_source(WplClient *client, const char *task, const char *source,
+                          const char *options) {
+  g_autoptr(WplRequest) request =
+      request_for(task, WPL_MODE_UNKNOWN, WPL_UNKNOWN, WPL_VARIANT_UNKNOWN);
+  request->source = g_strdup(source);
+  request->timeout_s = strstr(source, "clock64") ? 2 : 30;
+  if (options)
+    request_set(request, options);
+  WplRun *run = wpl_client_run(client, request, NULL, NULL);
+  g_test_message("%s: %s", task, run->message ?: "right");
+  return run;
+}
+
+#define INDEX "size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x; "
+#define ADD(body)                                                                                  \
+  "__global__ void vector_add(const float *a, const float *b, float *c, size_t n) {\n" INDEX body  \
+  "}"
+#define ON_INTS(body) "__global__ void k(const int *in, int *out, size_t n) { " INDEX body "}"
+
+static void test_exercises(void) {
+  static const char *const ways[] = {NULL, "mode=pageable", "mode=mapped"};
+  static const char *const typical[][3] = {
+      {"vector-add", ADD("c[i] = a[i] + b[i];"), "but not for 1. Something wrote past the end"},
+      {"saxpy",
+       "__global__ void k(int n, float a, float *x, float *y, float *out) { " INDEX
+       "if (i < n) out[i] = a * (x[i] + y[i]); }",
+       "wrong"},
+      {"reverse", ON_INTS("if (i < n) out[i] = in[n - i];"), "wrong"},
+      {"stencil",
+       ON_INTS(
+           "if (i < n) { int s = 0; for (int k = -3; k <= 3; k++) s += in[i + k]; out[i] = s; }"),
+       "6 of"},
+      {"sum", ON_INTS("atomicAdd(out, in[i]);"), "but not for 1."},
+      {"histogram", ON_INTS("if (i < n) out[in[i]]++;"), "wrong"},
+      {"transpose",
+       "__global__ void k(const int *in, int *out, int rows, int cols) { int x = blockIdx.x * 32 + "
+       "threadIdx.x, y = blockIdx.y * 8 + threadIdx.y; if (x < cols && y < rows) out[x * rows + y] "
+       "= in[y * rows + x]; }",
+       "wrong"}};
+  g_autoptr(WplClient) client = client_with_gpu();
+  for (size_t i = 0; client && i < G_N_ELEMENTS(typical); i++) {
+    const WplSample *task = wpl_task_find(typical[i][0], NULL);
+    g_autofree char *solution = wpl_task_solution(task);
+    g_autofree char *start = wpl_task_start(task);
+    for (size_t way = 0; way < G_N_ELEMENTS(ways); way++) {
+      g_autoptr(WplRun) solved = run_source(client, task->name, solution, ways[way]);
+      g_assert_cmpint(solved->status, ==, WPL_STATUS_PASS);
+      g_assert_true(solved->own.n_other_sizes == 5 && solved->own.solution_ns > 0 &&
+                    solved->own.registers > 0 && solved->own.occupancy > 0 &&
+                    solved->own.occupancy <= 1);
+    }
+    g_autoptr(WplRun) begun = run_source(client, task->name, start, NULL);
+    g_autoptr(WplRun) wrong = run_source(client, task->name, typical[i][1], NULL);
+    g_assert_true(begun->status == WPL_STATUS_FAIL && wrong->status == WPL_STATUS_FAIL);
+    assert_contains(wrong->message, typical[i][2]);
+  }
+}
+
+/* In the editor, a sample's kernel is right, and a mistake is still the same mistake. */
+static void test_starting_points(void) {
+  g_autoptr(WplClient) client = client_with_gpu();
+  for (size_t i = 0; client && wpl_task_at(i); i++) {
+    const WplSample *task = wpl_task_at(i);
+    g_autofree char *start = wpl_task_start(task);
+    g_autoptr(WplRun) run = task->is_exercise ? NULL : run_source(client, task->name, start, NULL);
+    g_assert_true(!run ||
+                  (task->mistake ? run->status == WPL_STATUS_FAIL || run->status == WPL_STATUS_ERROR
+                                 : run->status == WPL_STATUS_PASS));
+  }
+  if (!client)
+    return;
+  g_autoptr(WplRun) printing = run_source(
+      client, "vector-add",
+      ADD("if (i == 7 && n > 99999) printf(\"seven\\n\"); if (i < n) c[i] = a[i] + b[i];"),
+      "streams=2");
+  g_autoptr(WplRun) flood =
+      run_source(client, "vector-add", ADD("printf(\"%d\\n\", (int)i);"), NULL);
+  g_autoptr(WplRun) dynamic =
+      run_source(client, "sum",
+                 ON_INTS("extern __shared__ int s[]; s[threadIdx.x] = i < n ? in[i] : 0; "
+                         "__syncthreads(); atomicAdd(out, s[blockDim.x - 1 - threadIdx.x]);"),
+                 NULL);
+  g_assert_true(printing->status == WPL_STATUS_PASS && dynamic->status == WPL_STATUS_PASS);
+  g_assert_cmpstr(printing->own.printed, ==, "seven\nseven\n");
+  g_assert_cmpuint(strlen(flood->own.printed), ==, WPL_MAX_PRINTED_BYTES);
+  g_assert_cmpint(dynamic->own.shared_bytes, ==, 1024);
+}
+
+static int64_t used_mib(void) {
+  g_autoptr(Outcome) outcome =
+      shell("nvidia-smi --id=0 --query-gpu=memory.used --format=csv,noheader");
+  g_assert_cmpint(outcome->status, ==, 0);
+  return g_ascii_strtoll(outcome->out, NULL, 10);
+}
+
+/* The loop gives up by itself after 3e10 cycles: under 30 s on any GPU of 1 GHz. */
+static void test_twenty_bad_kernels(void) {
+  static const char *const bad[][2] = {
+      {ADD("c[i << 24] = 1;"), "not its own"},
+      {ADD("assert(i != 9);"), "On line 2, assert(i != 9) failed in thread [9,0,0]"},
+      {ADD("if (i == 0) for (long t = clock64(); clock64() - t < 30000000000;) c[0]++;"),
+       "had not finished after 2"},
+      {ADD("*(float4 *)(c + 1) = *(float4 *)(a + 1);"), "does not suit its type"}};
+  g_autoptr(WplClient) client = client_with_gpu();
+  if (!client)
+    return;
+  wpl_client_stop(client, WPL_NS_PER_S);
+  const int64_t before_mib = used_mib();
+  for (size_t i = 0; i < 20; i++) {
+    g_autoptr(WplRun) run = run_source(client, "vector-add", bad[i % 4][0], NULL);
+    g_assert_cmpint(run->status, ==, WPL_STATUS_ERROR);
+    assert_contains(run->message, bad[i % 4][1]);
+  }
+  g_autoptr(WplRun) good =
+      run_source(client, "vector-add", ADD("if (i < n) c[i] = a[i] + b[i];"), NULL);
+  g_assert_cmpint(good->status, ==, WPL_STATUS_PASS);
+  wpl_client_stop(client, 5 * WPL_NS_PER_S);
+  wpl_connections_wait_for_dying();
+  g_assert_cmpint(find_child_worker(), ==, 0);
+  g_assert_cmpint(used_mib(), <=, before_mib);
+}
+
 static void test_sanitizer(void) {
   g_autoptr(WplClient) client = client_with_gpu();
   g_autofree char *sanitizer = g_find_program_in_path("compute-sanitizer");
@@ -132,6 +256,9 @@ static void test_sanitizer(void) {
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/gpu/mistakes", test_mistakes);
+  g_test_add_func("/gpu/exercises", test_exercises);
+  g_test_add_func("/gpu/starting-points", test_starting_points);
+  g_test_add_func("/gpu/twenty-bad-kernels", test_twenty_bad_kernels);
   g_test_add_func("/gpu/run-all", test_run_all);
   g_test_add_func("/gpu/awkward-sizes", test_awkward_sizes);
   g_test_add_func("/gpu/every-way", test_every_way);

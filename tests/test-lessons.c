@@ -33,7 +33,7 @@ static void test_stored_forms(void) {
   };
   for (size_t i = 0; i < G_N_ELEMENTS(filters); i++) {
     g_autoptr(GError) error = NULL;
-    outcome_free(shell("(%s) <\"$DATA/version-1.lesson\" >mine.txt", filters[i]));
+    g_autoptr(Outcome) outcome = shell("(%s) <\"$DATA/version-1.lesson\" >mine.txt", filters[i]);
     g_assert_cmpint(outcome->status, ==, 0);
     g_autofree char *path = scratch_path("mine.txt");
     g_autoptr(WplLesson) lesson = wpl_lesson_open(path, &error);

@@ -27,7 +27,7 @@ static void test_save_export_and_open(void) {
   ui_forget();
   ui_open(NULL);
   ui_click("Open");
-  ui_choose_file("Open Runs or a Lesson", "mine.warpline");
+  ui_choose_file("Open", "mine.warpline");
   g_assert_cmpint(ui_timeline()->tracks[0].run->total_ns, ==, total_ns);
   ui_close();
 }

@@ -44,6 +44,7 @@ static void on_startup(GtkApplication *application) {
       {"win.view::sweep", {"<Alt>2"}},
       {"win.view::device", {"<Alt>3"}},
       {"win.view::lessons", {"<Alt>4"}},
+      {"win.view::kernel", {"<Alt>5"}},
       {"win.present", {"F5"}},
       {"win.open", {"<Control>o"}},
       {"win.save", {"<Control>s"}},

@@ -1,8 +1,7 @@
 #include "ui/code-pane.h"
 
+#include "ui/source-style.h"
 #include "ui/widgets.h"
-
-#include <gtksourceview/gtksource.h>
 
 struct _WplCodePane {
   AdwBin parent_instance;
@@ -88,13 +87,13 @@ void wpl_code_pane_reveal(WplCodePane *self, bool kernel) {
 
 bool wpl_code_pane_show(WplCodePane *self, WplRun *run) {
   g_autoptr(WplListing) listing = wpl_listing_new(run, NULL);
-  g_autofree char *text = listing ? wpl_listing_text(listing) : g_strdup("");
+  g_autofree char *text = listing ? wpl_listing_text(listing) : g_strdup(run->request.source ?: "");
   g_clear_pointer(&self->listing, wpl_listing_free);
   self->span = WPL_NO_SPAN;
   let_go(self);
   gtk_text_buffer_set_text(self->buffer, g_strchomp(text), -1);
   if (!listing)
-    return false;
+    return run->request.source != NULL;
   const size_t first =
       listing->faulty_line != WPL_NO_LINE ? listing->faulty_line : listing->step_lines[0];
   const GtkTextIter iter = line_start(self, first);
@@ -121,10 +120,6 @@ static void choose_colors(WplCodePane *self) {
   g_object_set(self->faulty_tag, "paragraph-background",
                wpl_text_printf("#%06X", wpl_color_mix(palette.background, palette.wrong, 0.2)).text,
                NULL);
-  gtk_source_buffer_set_style_scheme(
-      GTK_SOURCE_BUFFER(self->buffer),
-      gtk_source_style_scheme_manager_get_scheme(gtk_source_style_scheme_manager_get_default(),
-                                                 is_dark ? "Adwaita-dark" : "Adwaita"));
 }
 
 void wpl_code_pane_select(WplCodePane *self, size_t span) {
@@ -175,13 +170,10 @@ static void on_pressed(WplCodePane *self, int n_presses, double x, double y) {
 }
 
 static void wpl_code_pane_init(WplCodePane *self) {
-  g_autoptr(GtkSourceBuffer) buffer = gtk_source_buffer_new(NULL);
+  g_autoptr(GtkSourceBuffer) buffer = wpl_cuda_buffer_new();
   GtkGesture *click = gtk_gesture_click_new();
   self->buffer = GTK_TEXT_BUFFER(buffer);
-  g_object_set(
-      buffer, "language",
-      gtk_source_language_manager_get_language(gtk_source_language_manager_get_default(), "cuda"),
-      "highlight-matching-brackets", FALSE, "enable-undo", FALSE, NULL);
+  g_object_set(buffer, "highlight-matching-brackets", FALSE, "enable-undo", FALSE, NULL);
   self->view =
       g_object_new(GTK_SOURCE_TYPE_VIEW, "buffer", buffer, "editable", FALSE, "monospace", TRUE,
                    "accepts-tab", FALSE, "left-margin", 4, "right-margin", 12, "bottom-margin", 8,
@@ -228,7 +220,7 @@ static void wpl_code_pane_finalize(GObject *object) {
 static void wpl_code_pane_class_init(WplCodePaneClass *class) {
   G_OBJECT_CLASS(class)->finalize = wpl_code_pane_finalize;
   G_OBJECT_CLASS(class)->dispose = wpl_code_pane_dispose;
-  gtk_source_init();
+
   g_signal_new("span-chosen", WPL_TYPE_CODE_PANE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                G_TYPE_NONE, 1, G_TYPE_ULONG);
 }

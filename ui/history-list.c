@@ -119,7 +119,10 @@ static GtkWidget *row_content_new(const Entry *entry) {
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
   GtkWidget *words =
       g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "hexpand", TRUE, NULL);
-  g_autofree char *title = wpl_run_title(run);
+  g_autofree char *task = wpl_run_title(run);
+  g_autofree char *version =
+      run->request.source_name ? wpl_printable(run->request.source_name) : NULL;
+  g_autofree char *title = g_strjoin(", ", task, version, NULL);
   g_autofree char *subtitle = subtitle_of(entry);
   g_autofree char *settings = is_sweep ? wpl_sweep_settings(entry->runs) : wpl_run_settings(run);
   g_autofree char *source = wpl_run_source(run);

@@ -14,6 +14,7 @@ struct _WplPickers {
   GtkBox parent_instance;
   WplDevicePicker *devices;
   GtkWidget *work;
+  WplKernelPicker *kernel;
   WplRecordedPicker *recorded_picker;
   GtkDropDown *sample;
   GtkLabel *sample_hint;
@@ -42,6 +43,10 @@ static WplMode chosen_mode(const WplPickers *self) {
 
 WplDevicePicker *wpl_pickers_get_devices(WplPickers *self) {
   return self->devices;
+}
+
+WplKernelPicker *wpl_pickers_get_kernel(WplPickers *self) {
+  return self->kernel;
 }
 
 const WplRecording *wpl_pickers_get_recording(WplPickers *self) {
@@ -89,7 +94,8 @@ static void show_what_applies(WplPickers *self) {
   self->is_updating = false;
   if (recording)
     offer_recorded(self, recording);
-  gtk_widget_set_visible(self->work, self->purpose != WPL_PURPOSE_LESSON);
+  gtk_widget_set_visible(self->work, is_sweep || self->purpose == WPL_PURPOSE_RUN);
+  gtk_widget_set_visible(GTK_WIDGET(self->kernel), self->purpose == WPL_PURPOSE_KERNEL);
   gtk_widget_set_visible(self->memory, !is_sweep);
   gtk_widget_set_visible(GTK_WIDGET(self->sweep_picker), is_sweep && !recording);
   gtk_widget_set_visible(GTK_WIDGET(self->recorded_picker), !is_sweep && recording);
@@ -222,6 +228,8 @@ static void wpl_pickers_init(WplPickers *self) {
   g_autoptr(GtkStringList) titles = gtk_string_list_new(NULL);
   gtk_widget_init_template(GTK_WIDGET(self));
   add_modes(self);
+  self->kernel = g_object_new(WPL_TYPE_KERNEL_PICKER, "visible", FALSE, NULL);
+  gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->kernel));
 
   for (size_t i = 0; wpl_sample_at(i); i++)
     gtk_string_list_take(titles, g_strconcat(wpl_sample_at(i)->mistake ? "Mistake: " : "",

@@ -3,6 +3,7 @@
 
 #include "client/batch.h"
 #include "ui/device-picker.h"
+#include "ui/kernel-picker.h"
 
 #include <gtk/gtk.h>
 
@@ -16,12 +17,14 @@ void wpl_pickers_restore(WplPickers *self, GKeyFile *settings);
 void wpl_pickers_remember(WplPickers *self);
 
 WplDevicePicker *wpl_pickers_get_devices(WplPickers *self);
+WplKernelPicker *wpl_pickers_get_kernel(WplPickers *self);
 
 /* What the choices are for. A lesson needs only a device. */
 typedef enum {
   WPL_PURPOSE_RUN,
   WPL_PURPOSE_SWEEP,
   WPL_PURPOSE_LESSON,
+  WPL_PURPOSE_KERNEL,
 } WplPurpose;
 
 void wpl_pickers_set_purpose(WplPickers *self, WplPurpose purpose);

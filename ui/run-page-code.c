@@ -50,7 +50,14 @@ void wpl_run_page_show_code(WplRunPage *self) {
                              has_program);
   on_side_changed(self);
   choose_side(self, self->prefers_details && !wpl_mistake_find(run->request.sample));
-  gtk_widget_set_visible(GTK_WIDGET(self->walk_button), has_program && run->spans.count > 0);
+  const bool is_own = run->request.source != NULL;
+  for (GtkWidget *button = gtk_widget_get_first_child(self->code_buttons); button;
+       button = gtk_widget_get_next_sibling(button))
+    gtk_widget_set_visible(
+        button, is_own == g_str_equal(gtk_actionable_get_action_name(GTK_ACTIONABLE(button)),
+                                      "win.edit-kernel"));
+  gtk_widget_set_visible(GTK_WIDGET(self->walk_button),
+                         has_program && !is_own && run->spans.count > 0);
   if (!gtk_widget_get_visible(GTK_WIDGET(self->walk_button)) || run->status != WPL_STATUS_PASS)
     gtk_toggle_button_set_active(self->walk_button, FALSE);
   else if (gtk_toggle_button_get_active(self->walk_button))

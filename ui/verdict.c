@@ -32,11 +32,11 @@ static void add_warning(GtkBox *words, const GPtrArray *runs) {
 }
 
 /* Gives the card's content, and the box of words in it. */
-static GtkWidget *card_new(WplStatus status, const char *sentence, bool is_trouble,
-                           GtkBox **words) {
+static GtkWidget *card_new(WplStatus status, const char *heading, const char *sentence,
+                           bool is_trouble, GtkBox **words) {
   GtkWidget *card = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 16);
   GtkWidget *badge = wpl_status_icon_new(status);
-  GtkWidget *title = wpl_label_new(wpl_status_title(status), "title-1");
+  GtkWidget *title = wpl_label_new(heading ?: wpl_status_title(status), "title-1");
   GtkWidget *detail = wpl_paragraph_new(sentence, is_trouble ? NULL : "dim-label");
   *words = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "valign",
                         GTK_ALIGN_CENTER, "hexpand", TRUE, NULL);
@@ -147,14 +147,19 @@ GtkWidget *wpl_verdict_new(const GPtrArray *runs) {
   const WplRun *worst = wpl_gravest_of(runs);
   g_autofree char *sentence = sentence_for(runs, worst);
   GtkBox *words = NULL;
-  GtkWidget *card = card_new(worst->status, sentence, worst->message != NULL, &words);
+  GtkWidget *card = card_new(worst->status,
+                             worst->status == WPL_STATUS_FAIL &&
+                                     wpl_diagnostics_first_error(worst->own.diagnostics)
+                                 ? "Does not compile"
+                                 : NULL,
+                             sentence, worst->message != NULL, &words);
   if (runs->len == 1 && wpl_run_shown_output(worst)) {
     g_autofree char *output = wpl_printable(wpl_run_shown_output(worst));
     GtkWidget *line = wpl_line_new(output, "monospace heading");
     g_object_set(line, "margin-top", 4, "tooltip-text", output, NULL);
     gtk_box_append(words, line);
   }
-  if (runs->len == 1 && worst->spans.count == 0)
+  if (runs->len == 1 && worst->spans.count == 0 && (worst->device.name || !worst->request.source))
     add_source(words, worst);
   if (wpl_run_has_strip(worst))
     add_strip(words, (WplRun *)worst);
@@ -170,7 +175,7 @@ GtkWidget *wpl_sweep_verdict_new(const GPtrArray *runs) {
   WplStatus status = WPL_STATUS_UNCHECKED;
   g_autofree char *sentence = wpl_sweeps_verdict(runs, &status);
   GtkBox *words = NULL;
-  GtkWidget *card = card_new(status, sentence, status != WPL_STATUS_PASS, &words);
+  GtkWidget *card = card_new(status, NULL, sentence, status != WPL_STATUS_PASS, &words);
   add_warning(words, runs);
   return card;
 }

@@ -87,6 +87,8 @@ void wpl_window_open(WplWindow *self, const char *const *paths) {
   for (; *paths; paths++) {
     if (wpl_file_is_lesson(*paths))
       wpl_window_open_lesson(self, *paths);
+    else if (wpl_file_is_kernel(*paths))
+      wpl_window_open_kernel(self, *paths);
     else
       g_ptr_array_add(others, (char *)*paths);
   }
@@ -214,6 +216,8 @@ static void on_chosen(WplWindow *self, int response) {
     return;
   if (is_opening)
     open_list(self, &(GSList){file, NULL});
+  else if (g_file_peek_path(file) && g_object_get_data(G_OBJECT(chooser), "kernel"))
+    wpl_window_save_kernel(self, g_file_peek_path(file));
   else if (g_file_peek_path(file) && !g_object_get_data(G_OBJECT(chooser), "write"))
     wpl_window_save_handout(self, g_file_peek_path(file));
   else if (g_file_peek_path(file))
@@ -242,12 +246,12 @@ static void add_filter(GtkFileChooser *chooser, const char *name, const char *co
 
 static void act_open(GtkWidget *widget, const char *action, GVariant *parameter) {
   WplWindow *self = WPL_WINDOW(widget);
-  GtkFileChooser *chooser =
-      chooser_new(self, "Open Runs or a Lesson", GTK_FILE_CHOOSER_ACTION_OPEN);
-  add_filter(chooser, "Runs, Traces and Lessons",
+  GtkFileChooser *chooser = chooser_new(self, "Open", GTK_FILE_CHOOSER_ACTION_OPEN);
+  add_filter(chooser, "Runs, Traces, Lessons and Kernels",
              (const char *const[]){"*" WPL_FILE_SUFFIX, "*" WPL_FILE_SUFFIX ".gz", "*.json",
                                    "*.json.gz", "*.sqlite", "*.sqlite.gz", "*.nvprof", "*.nvvp",
-                                   "*.nsys-rep", "*" WPL_LESSON_SUFFIX, "*.txt", NULL});
+                                   "*.nsys-rep", "*" WPL_LESSON_SUFFIX, "*.txt", "*.cu", "*.cuh",
+                                   NULL});
   add_filter(chooser, "All Files", (const char *const[]){"*", NULL});
   gtk_native_dialog_show(self->chooser);
 }
@@ -263,9 +267,21 @@ static char *suggest_name(const GPtrArray *runs, const char *ending) {
   return g_strdup_printf("%.64s.%s", stem, ending);
 }
 
+static void choose_kernel_file(WplWindow *self) {
+  const WplSample *task = wpl_kernel_picker_get_task(wpl_pickers_get_kernel(self->pickers));
+  GtkFileChooser *chooser = chooser_new(self, "Save Kernel", GTK_FILE_CHOOSER_ACTION_SAVE);
+  g_object_set_data(G_OBJECT(chooser), "kernel", self);
+  gtk_file_chooser_set_current_name(chooser, wpl_text_printf("%s.cu", task->name).text);
+  gtk_native_dialog_show(self->chooser);
+}
+
 static void act_write(GtkWidget *widget, const char *action, GVariant *parameter) {
   WplWindow *self = WPL_WINDOW(widget);
   const bool is_saving = g_str_equal(action, "win.save");
+  if (is_saving && wpl_window_is_viewing(self, self->kernel_page)) {
+    choose_kernel_file(self);
+    return;
+  }
   const char *ending = parameter   ? g_variant_get_string(parameter, NULL)
                        : is_saving ? SAVED_ENDING
                                    : wpl_export_endings[WPL_EXPORT_PROGRAM];

@@ -5,6 +5,7 @@
 #include "client/job.h"
 #include "lessons/rehearsal.h"
 #include "ui/history-list.h"
+#include "ui/kernel-page.h"
 #include "ui/lesson-page.h"
 #include "ui/pickers.h"
 #include "ui/run-page.h"
@@ -18,6 +19,7 @@ typedef enum {
   WPL_SHOW_SWEEP,
   WPL_SHOW_PRESENTED,
   WPL_SHOW_IN_TALK,
+  WPL_SHOW_UNDER_EDITOR,
 } WplShowing;
 
 /* The requests under way, of which one is with the worker. */
@@ -54,6 +56,7 @@ struct _WplWindow {
   GtkStack *views;
   WplSweepPage *sweep_page;
   AdwBin *device_page;
+  WplKernelPage *kernel_page;
   WplLessonPage *lesson_page;
   GtkListBox *lesson_list;
   GtkWidget *recording_button;
@@ -83,6 +86,13 @@ struct _WplWindow {
   GtkWindow *projector; /* NULL unless presenting */
   WplTalk *runs_talk;   /* what is presented, if that is no lesson */
   bool has_varied;
+
+  bool has_entered_kernel;
+  struct {
+    bool is_under_way;
+    bool is_wanted;      /* after that one */
+    bool lacks_compiler; /* on this machine */
+  } checks;              /* of the editor's text */
 };
 
 /* window.c */
@@ -116,6 +126,21 @@ void wpl_window_run_for_talk(WplWindow *self, WplTalk *talk, GPtrArray *requests
 void wpl_window_resume_runs(WplWindow *self);
 void wpl_window_run_experiment(WplWindow *self, WplRun *from, const WplRequest *next);
 void wpl_window_clear_queue(WplWindow *self);
+
+/* On the side, and cancelled only by closing the window. wpl_window_take_check() hears of it. */
+void wpl_window_send_check(WplWindow *self, WplClient *client, const WplRequest *request);
+
+/* window-kernel.c */
+void wpl_window_install_kernel_actions(GtkWidgetClass *class);
+void wpl_window_enter_kernel(WplWindow *self);
+void wpl_window_take_check(WplWindow *self, const WplRun *run);
+bool wpl_file_is_kernel(const char *path);
+void wpl_window_open_kernel(WplWindow *self, const char *path);
+void wpl_window_save_kernel(WplWindow *self, const char *path);
+
+/* What Run asks for on that page, or NULL once the user has been told why not. */
+WplRequest *wpl_window_kernel_request(WplWindow *self);
+void wpl_window_show_kernel_run(WplWindow *self, WplRun *run);
 
 /* window-devices.c */
 void wpl_window_install_device_actions(GtkWidgetClass *class);

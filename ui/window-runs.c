@@ -53,6 +53,15 @@ static void *run_request(void *input, const WplProgress *progress, GCancellable 
   return wpl_client_run(errand->client, errand->request, progress, cancellable);
 }
 
+static void on_checked(void *owner, void *input, void *result, const GError *error) {
+  wpl_window_take_check(owner, result);
+}
+
+void wpl_window_send_check(WplWindow *self, WplClient *client, const WplRequest *request) {
+  static const WplJobClass job = {run_request, errand_free, wpl_run_unref, .on_done = on_checked};
+  wpl_job_start(&job, self, errand_new(client, request), self->lifetime);
+}
+
 static void on_run_progress(void *owner, const char *stage, double fraction) {
   WplWindow *self = owner;
   const WplRequest *request = current_request(self);
@@ -75,6 +84,8 @@ static void on_run_done(void *owner, void *input, void *result, const GError *er
   if (queue->showing == WPL_SHOW_SWEEP) {
     run->sweep = queue->tag;
     wpl_window_update_sweep(self);
+  } else if (queue->showing == WPL_SHOW_UNDER_EDITOR) {
+    wpl_window_show_kernel_run(self, run);
   } else if (!queue->talk || run->origin != WPL_ORIGIN_RECORDING) {
     wpl_window_keep_run(self, run);
   }
@@ -236,12 +247,23 @@ void wpl_window_run_experiment(WplWindow *self, WplRun *from, const WplRequest *
   start(self, requests, stacks && is_same_device ? from : NULL, WPL_SHOW_STACKED);
 }
 
+static void run_kernel(WplWindow *self) {
+  WplRequest *request = wpl_window_kernel_request(self);
+  GPtrArray *requests = request ? wpl_batch_new() : NULL;
+  if (!request)
+    return;
+  g_ptr_array_add(requests, request);
+  start(self, requests, NULL, WPL_SHOW_UNDER_EDITOR);
+}
+
 static void act_run(GtkWidget *widget, const char *action, GVariant *parameter) {
   WplWindow *self = WPL_WINDOW(widget);
   if (is_running(self))
     return;
   if (wpl_window_is_viewing(self, self->sweep_page))
     run_sweep(self);
+  else if (wpl_window_is_viewing(self, self->kernel_page))
+    run_kernel(self);
   else
     run_choices(self, g_str_equal(action, "win.compare-modes"), WPL_SHOW_STACKED);
 }

@@ -132,6 +132,8 @@ void wpl_window_present(WplWindow *self, const GPtrArray *runs) {
 
 static void act_present(GtkWidget *widget, const char *action, GVariant *parameter) {
   WplWindow *self = WPL_WINDOW(widget);
+  if (wpl_window_is_viewing(self, self->kernel_page))
+    gtk_widget_activate_action(widget, "win.kernel-details", NULL);
   if (wpl_window_is_viewing(self, self->lesson_page))
     wpl_window_present(self, NULL);
   else if (gtk_stack_get_visible_child(self->pages) == GTK_WIDGET(self->run_page))

@@ -30,15 +30,17 @@ static void update_actions(WplWindow *self) {
   const bool has_runs =
       (is_sweep || wpl_window_is_viewing(self, self->pages)) && wpl_window_get_shown(self)->len > 0;
   const bool is_lesson = wpl_window_is_viewing(self, self->lesson_page);
+  const bool is_kernel = wpl_window_is_viewing(self, self->kernel_page);
   const bool has_picture = has_runs && (is_sweep || page == GTK_WIDGET(self->run_page));
   gtk_widget_action_set_enabled(widget, "win.cancel", self->activity != NULL);
   const bool is_busy = gtk_revealer_get_reveal_child(self->progress_notice);
   gtk_widget_action_set_enabled(widget, "win.run", !is_busy && !is_lesson);
   gtk_widget_action_set_enabled(widget, "win.run-all", !is_busy);
-  gtk_widget_action_set_enabled(widget, "win.compare-modes", !is_busy && !is_sweep && !is_lesson);
+  gtk_widget_action_set_enabled(widget, "win.compare-modes",
+                                !is_busy && !is_sweep && !is_lesson && !is_kernel);
   gtk_widget_action_set_enabled(widget, "win.export-program", has_picture && !is_sweep);
   gtk_widget_set_visible(GTK_WIDGET(self->run_buttons), is_busy || !is_lesson);
-  gtk_widget_action_set_enabled(widget, "win.save", has_runs);
+  gtk_widget_action_set_enabled(widget, "win.save", has_runs || is_kernel);
   gtk_widget_action_set_enabled(widget, "win.export-data", has_runs);
   gtk_widget_action_set_enabled(widget, "win.export-picture", has_picture);
   gtk_widget_action_set_enabled(widget, "win.copy", has_picture);
@@ -55,12 +57,16 @@ static void on_view_changed(WplWindow *self) {
     return;
   const bool is_sweep = wpl_window_is_viewing(self, self->sweep_page);
   const bool is_lesson = wpl_window_is_viewing(self, self->lesson_page);
-  wpl_pickers_set_purpose(self->pickers, is_lesson  ? WPL_PURPOSE_LESSON
-                                         : is_sweep ? WPL_PURPOSE_SWEEP
-                                                    : WPL_PURPOSE_RUN);
+  const bool is_kernel = wpl_window_is_viewing(self, self->kernel_page);
+  wpl_pickers_set_purpose(self->pickers, is_lesson   ? WPL_PURPOSE_LESSON
+                                         : is_kernel ? WPL_PURPOSE_KERNEL
+                                         : is_sweep  ? WPL_PURPOSE_SWEEP
+                                                     : WPL_PURPOSE_RUN);
   gtk_stack_set_visible_child(self->lists,
                               is_lesson ? GTK_WIDGET(self->lesson_list)
                                         : GTK_WIDGET(is_sweep ? self->sweeps : self->history));
+  if (is_kernel)
+    wpl_window_enter_kernel(self);
   if (is_lesson) {
     wpl_window_load_lessons(self);
     gtk_revealer_set_reveal_child(self->no_gpu_notice, FALSE);
@@ -141,7 +147,7 @@ void wpl_window_show_runs(WplWindow *self, const GPtrArray *runs) {
   bool is_problem = true;
   for (size_t i = 0; i < runs->len; i++) {
     const WplRun *run = g_ptr_array_index(runs, i);
-    is_problem &= run->spans.count == 0 && !wpl_mistake_was_caught(run) &&
+    is_problem &= run->spans.count == 0 && !run->request.source && !wpl_mistake_was_caught(run) &&
                   (run->status == WPL_STATUS_SKIP || run->status == WPL_STATUS_ERROR);
   }
   if (is_problem)
@@ -248,6 +254,7 @@ static void remember(WplWindow *self) {
   g_key_file_set_integer(self->settings, "window", "height", height);
   g_key_file_set_integer(self->settings, "window", "maximized",
                          gtk_window_is_maximized(GTK_WINDOW(self)));
+  wpl_kernel_page_keep(self->kernel_page);
   wpl_pickers_remember(self->pickers);
   wpl_settings_save(self->settings);
 }
@@ -319,6 +326,7 @@ static void wpl_window_finalize(GObject *object) {
 
 static void bind_template(GtkWidgetClass *class) {
   g_type_ensure(WPL_TYPE_HISTORY_LIST);
+  g_type_ensure(WPL_TYPE_KERNEL_PAGE);
   g_type_ensure(WPL_TYPE_LESSON_PAGE);
   g_type_ensure(WPL_TYPE_PICKERS);
   g_type_ensure(WPL_TYPE_RUN_PAGE);
@@ -337,6 +345,7 @@ static void bind_template(GtkWidgetClass *class) {
   gtk_widget_class_bind_template_child(class, WplWindow, views);
   gtk_widget_class_bind_template_child(class, WplWindow, sweep_page);
   gtk_widget_class_bind_template_child(class, WplWindow, device_page);
+  gtk_widget_class_bind_template_child(class, WplWindow, kernel_page);
   gtk_widget_class_bind_template_child(class, WplWindow, lesson_page);
   gtk_widget_class_bind_template_child(class, WplWindow, lesson_list);
   gtk_widget_class_bind_template_child(class, WplWindow, recording_button);
@@ -375,6 +384,7 @@ static void wpl_window_class_init(WplWindowClass *class) {
   wpl_window_install_talk_actions(widget_class);
   wpl_window_install_file_actions(widget_class);
   wpl_window_install_record_action(widget_class);
+  wpl_window_install_kernel_actions(widget_class);
   wpl_window_install_history_actions(widget_class);
 }
 

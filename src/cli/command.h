@@ -38,6 +38,7 @@ typedef struct {
   WplPlot plot;
   WplPart part;
   bool wants_mistakes;
+  bool wants_solution;
   WplSink *out;
 } WplOptions;
 
@@ -47,6 +48,8 @@ typedef WplExit (*WplCommandFunc)(const WplOptions *options, GError **error);
 WplExit wpl_command_run(const WplOptions *options, GError **error);
 WplExit wpl_command_run_all(const WplOptions *options, GError **error);
 WplExit wpl_command_sweep(const WplOptions *options, GError **error);
+WplExit wpl_command_kernel(const WplOptions *options, GError **error);
+WplExit wpl_command_exercises(const WplOptions *options, GError **error);
 WplExit wpl_command_devices(const WplOptions *options, GError **error);
 WplExit wpl_command_samples(const WplOptions *options, GError **error);
 WplExit wpl_command_lessons(const WplOptions *options, GError **error);
@@ -54,6 +57,9 @@ WplExit wpl_command_make_recording(const WplOptions *options, GError **error);
 WplExit wpl_command_summary(const WplOptions *options, GError **error);
 WplExit wpl_command_compare(const WplOptions *options, GError **error);
 WplExit wpl_command_export(const WplOptions *options, GError **error);
+
+/* The failed run of a request whose file could not be read. */
+WplRun *wpl_unreadable_kernel(const WplRequest *request);
 
 /* The runs of the operand at `index`, or only the one that --run names. */
 GPtrArray *wpl_open_operand(const WplOptions *options, size_t index, GError **error);

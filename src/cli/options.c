@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "kernel/tasks.h"
 #include "model/option-values.h"
 #include "model/units.h"
 
@@ -63,6 +64,31 @@ static bool read_for_request(const Option *option, const char *text, WplOptions 
 static bool read_mistakes(const Option *option, const char *text, WplOptions *options,
                           GError **error) {
   options->wants_mistakes = true;
+  return true;
+}
+
+static bool read_exercise(const Option *option, const char *text, WplOptions *options,
+                          GError **error) {
+  const WplSample *task = wpl_task_find(text, error);
+  g_free(options->request.sample);
+  options->request.sample = task ? g_strdup(task->name) : NULL;
+  return task != NULL;
+}
+
+static bool read_grid(const Option *option, const char *text, WplOptions *options, GError **error) {
+  return wpl_option_read_extent(option->name, text, &options->request.grid,
+                                &options->request.grid_y, error);
+}
+
+static bool read_check_only(const Option *option, const char *text, WplOptions *options,
+                            GError **error) {
+  options->request.is_check_only = true;
+  return true;
+}
+
+static bool read_tuned(const Option *option, const char *text, WplOptions *options,
+                       GError **error) {
+  options->wants_solution = true;
   return true;
 }
 
@@ -147,7 +173,14 @@ static const Option own_options[] = {
     {"repeat", "N", WPL_FOR_RUNS, read_for_request,
      "timed repetitions (1 to 101, by how long one takes)"},
     {"seed", "N", WPL_FOR_RUNS, read_for_request, "for the random inputs (1)"},
-    {"timeout", "SECONDS", WPL_FOR_RUNS, read_timeout, "for each run (60)"},
+    {"timeout", "SECONDS", WPL_FOR_RUNS, read_timeout,
+     "for each run (60, and 10 for a kernel of your own)"},
+    {"exercise", "NAME", WPL_FOR_KERNELS, read_exercise,
+     "what a kernel is for (by its name or its parameters)"},
+    {"grid", "N", WPL_FOR_KERNELS, read_grid,
+     "its blocks, as 40 or 8x8; --block may then be 32x8 too"},
+    {"check-only", NULL, WPL_FOR_KERNELS, read_check_only, "only compile it, which needs no GPU"},
+    {"answer", NULL, WPL_FOR_EXERCISES, read_tuned, "print an exercise's tuned solution"},
     {"vary", "WHAT", WPL_FOR_SWEEPS, read_axis,
      "in a sweep: size, streams, chunks, block, work or passes"},
     {"from", "N", WPL_FOR_SWEEPS, read_from,

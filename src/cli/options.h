@@ -16,6 +16,8 @@ typedef enum {
   WPL_FOR_CURVES = 1 << 8,
   WPL_FOR_MISTAKES = 1 << 9,
   WPL_FOR_DEVICE = 1 << 10,
+  WPL_FOR_KERNELS = 1 << 11,
+  WPL_FOR_EXERCISES = 1 << 12,
 } WplOptionGroups;
 
 typedef struct {

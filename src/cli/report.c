@@ -3,12 +3,14 @@
 #include "cli/tallies.h"
 #include "cli/terminal.h"
 #include "code/listing.h"
+#include "explain/own-kernel.h"
 #include "explain/wording.h"
 #include "explain/yardsticks.h"
 #include "lessons/parser.h"
 #include "model/rate.h"
 #include "samples/samples.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -157,15 +159,54 @@ static void write_outcome(WplSink *out, const WplRun *run) {
     write_line(out, "Warning", g_array_index(run->warnings, WplWarning, i).message);
 }
 
+/* In a compiler's form, which editors can follow. */
+static void write_own_kernel(WplSink *out, const WplRun *run) {
+  g_autofree char *file = wpl_printable(run->request.source_name ?: "kernel");
+  g_autofree char *resources = wpl_own_resources(run);
+  g_autofree char *printed = wpl_own_printed(run);
+  write_line(out, "Kernel", resources);
+  for (size_t i = 0; i < run->own.diagnostics->len; i++) {
+    const WplDiagnostic *diagnostic = &g_array_index(run->own.diagnostics, WplDiagnostic, i);
+    g_autofree char *message = wpl_printable(diagnostic->message);
+    g_autofree char *hint = wpl_printable(diagnostic->hint);
+    wpl_sink_printf(out, "%s%s:", i == 0 ? "\n" : "", file);
+    if (diagnostic->line > 0)
+      wpl_sink_printf(out, "%" PRId64 ":", diagnostic->line);
+    wpl_sink_printf(out, " %s: %s\n%s%s%s", wpl_severity_names[diagnostic->severity], message,
+                    *hint ? "  " : "", hint, *hint ? "\n" : "");
+  }
+  if (printed) {
+    wpl_sink_puts(out, "\n");
+    wpl_write_cell(out, WPL_INK_BOLD, "Printed", 0);
+    wpl_sink_printf(out, "\n%s\n", printed);
+  }
+}
+
+void wpl_report_mark(WplSink *out, const WplRun *run) {
+  g_autofree char *file = wpl_printable(run->request.source_name);
+  g_autofree char *verdict = wpl_run_verdict(run);
+  g_autoptr(GPtrArray) findings = wpl_findings_of(run);
+  const bool is_rated = run->status == WPL_STATUS_PASS && run->own.solution_ns > 0;
+  write_status(out, run->status, run->status == WPL_STATUS_UNCHECKED ? 11 : 7);
+  wpl_write_cell(out, WPL_INK_PLAIN, file, 24);
+  wpl_sink_printf(out, "  %s\n",
+                  is_rated && findings->len > 0
+                      ? ((WplFinding *)g_ptr_array_index(findings, 0))->headline
+                      : verdict);
+}
+
 void wpl_report_run(WplSink *out, WplRun *run) {
   g_autofree char *title =
       run->request.sample ? wpl_printable(run->request.sample) : wpl_run_title(run);
   g_autofree char *settings = wpl_run_settings(run);
   g_autofree char *source = wpl_run_source(run);
   wpl_write_cell(out, WPL_INK_BOLD, title, 0);
-  wpl_sink_printf(out, " · %s\n%s\n\n", settings, source);
+  const bool has_source = run->device.name || !run->request.source;
+  wpl_sink_printf(out, " · %s\n%s%s\n", settings, has_source ? source : "", has_source ? "\n" : "");
   write_outcome(out, run);
-  if (wpl_mistake_find(run->request.sample))
+  if (run->request.source)
+    write_own_kernel(out, run);
+  if (wpl_mistake_find(run->request.sample) && !run->request.source)
     write_fault(out, run);
   else if (run->spans.count == 0)
     return;

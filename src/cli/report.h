@@ -10,6 +10,9 @@ void wpl_report_run(WplSink *out, WplRun *run);
 /* One line of the --run-all table. */
 void wpl_report_row(WplSink *out, const WplRun *run);
 
+/* One line for a kernel among others. */
+void wpl_report_mark(WplSink *out, const WplRun *run);
+
 /* Whether a mistake was caught, as `outcome` says, and how it showed. */
 void wpl_report_mistake(WplSink *out, const WplRun *run, WplStatus outcome);
 

@@ -46,6 +46,8 @@ static void count_outcomes(const Session *session, size_t counts[WPL_N_STATUSES]
 /* Asking for the impossible is a mistake in the arguments, but in a table it is natural for a size
  * not to suit every run. */
 static bool is_usage_error(const Session *session, const WplRun *run) {
+  if (session->style == WPL_SESSION_MARKS)
+    return false;
   const bool has_points = session->style == WPL_SESSION_SWEEP && session->runs->len > 1;
   return (run->cause == WPL_CAUSE_BAD_REQUEST && !has_points) ||
          (run->cause == WPL_CAUSE_TOO_BIG && session->style == WPL_SESSION_REPORTS);
@@ -67,7 +69,7 @@ static void print_text(const Session *session, WplRun *run) {
   WplSink *out = session->options->out;
   const size_t index = session->runs->len - 1;
   const bool is_device_new = index % session->n_per_device == 0;
-  if (run->cause == WPL_CAUSE_NO_DEVICE)
+  if (run->cause == WPL_CAUSE_NO_DEVICE && session->style != WPL_SESSION_MARKS)
     return; /* stderr says it once */
   if (index > 0 && (is_device_new || session->style == WPL_SESSION_REPORTS))
     wpl_sink_puts(out, "\n");
@@ -77,6 +79,10 @@ static void print_text(const Session *session, WplRun *run) {
   }
   if (session->style == WPL_SESSION_REPORTS) {
     wpl_report_run(out, run);
+    return;
+  }
+  if (session->style == WPL_SESSION_MARKS) {
+    wpl_report_mark(out, run);
     return;
   }
   if (is_device_new) {
@@ -159,7 +165,12 @@ static WplExit exit_status(const Session *session) {
 
 /* NULL if it was interrupted. */
 static WplRun *run_one(const Session *session, const WplRequest *request) {
-  const WplText title = wpl_text_printf("%s %s", request->sample, wpl_mode_names[request->mode]);
+  if (request->source_name && !request->source)
+    return wpl_unreadable_kernel(request);
+  g_autofree char *file = wpl_printable(request->source_name);
+  const WplText title =
+      request->source ? wpl_text_printf("%s", file)
+                      : wpl_text_printf("%s %s", request->sample, wpl_mode_names[request->mode]);
   g_auto(WplProgressBar) bar = {.title = title.text};
   const WplProgress progress = wpl_progress_bar_listener(&bar);
   g_autoptr(WplRun) run =

@@ -8,6 +8,7 @@ typedef enum {
   WPL_SESSION_REPORTS,
   WPL_SESSION_TABLE,
   WPL_SESSION_MISTAKES, /* where a run passes by going wrong in its own way */
+  WPL_SESSION_MARKS,    /* of kernels, where nothing that one holds may stop the rest */
   WPL_SESSION_SWEEP,    /* which also makes the runs on each device a sweep */
 } WplSessionStyle;
 

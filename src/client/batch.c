@@ -177,7 +177,10 @@ char *wpl_runs_tally(const GPtrArray *runs) {
 }
 
 char *wpl_statuses_tally(const size_t counts[WPL_N_STATUSES]) {
-  return g_strdup_printf("%zu passed, %zu failed, %zu skipped", counts[WPL_STATUS_PASS],
+  const size_t n_compiled = counts[WPL_STATUS_UNCHECKED];
+  return g_strdup_printf("%s%zu passed, %zu failed, %zu skipped",
+                         n_compiled > 0 ? wpl_text_printf("%zu compiled, ", n_compiled).text : "",
+                         counts[WPL_STATUS_PASS],
                          counts[WPL_STATUS_FAIL] + counts[WPL_STATUS_ERROR],
                          counts[WPL_STATUS_SKIP]);
 }

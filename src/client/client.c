@@ -84,7 +84,16 @@ static WplMessage *exchange(WplClient *self, const WplMessage *question, const L
   /* Only ending the process stops a kernel, or clears the many CUDA errors that outlive a run. */
   if (!answer || (answer->run && answer->run->status == WPL_STATUS_ERROR))
     disconnect(self, 0);
-  if (g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_TIMED_OUT))
+  const bool is_own = listener->started && listener->started->request.source;
+  if (is_own && g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_TIMED_OUT))
+    wpl_set_error(
+        error, WPL_CAUSE_BROKE,
+        listener->started->device.name
+            ? "The kernel had not finished after %s, and was stopped. Look for a loop that never "
+              "ends. If it is only slow, take a smaller size, or allow more with --timeout."
+            : "Compiling had not finished after %s, and was stopped.",
+        wpl_format_time(timeout_ns).text);
+  else if (g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_TIMED_OUT))
     wpl_set_error(error, WPL_CAUSE_BROKE, "The worker was stopped at the time-out of %s.%s",
                   wpl_format_time(timeout_ns).text,
                   listener->started ? " Allow more time, or ask for less work." : "");
@@ -104,6 +113,10 @@ WplDeviceList *wpl_client_list_devices(WplClient *self, const WplProgress *progr
 /* A worker of an earlier release ignores the options that it does not know, and would answer
  * with some other run. */
 static bool check_understood(const WplRequest *asked, const WplRun *run, GError **error) {
+  if (asked->source && !run->request.source)
+    return wpl_fail(
+        error, WPL_CAUSE_UNSUPPORTED,
+        "The worker is from an earlier Warpline, which compiles no kernels. Update it.");
   if (run->cause == WPL_CAUSE_BAD_REQUEST && wpl_sample_find(asked->sample, NULL) && run->message &&
       g_str_has_prefix(run->message, "There is no sample"))
     return wpl_fail(error, WPL_CAUSE_UNSUPPORTED,
@@ -120,12 +133,19 @@ static bool check_understood(const WplRequest *asked, const WplRun *run, GError 
 
 WplRun *wpl_client_run(WplClient *self, const WplRequest *request, const WplProgress *progress,
                        GCancellable *cancellable) {
-  if (wpl_selects_recording(request->device))
+  if (wpl_selects_recording(request->device) && !request->source)
     return wpl_recording_play(request);
   g_autoptr(GError) error = NULL;
   g_autoptr(WplRequest) asked = wpl_request_dup(request);
+  /* A recording can no more run a new kernel than the CPU can. */
+  if (wpl_selects_recording(asked->device)) {
+    g_free(asked->device);
+    asked->device = g_strdup("cpu");
+  }
   g_autoptr(WplRun) started = wpl_run_new(request);
-  const double timeout_s = request->timeout_s > 0 ? request->timeout_s : WPL_DEFAULT_TIMEOUT_S;
+  const double timeout_s = request->timeout_s > 0 ? request->timeout_s
+                           : request->source      ? WPL_KERNEL_TIMEOUT_S
+                                                  : WPL_DEFAULT_TIMEOUT_S;
   g_autoptr(WplMessage) answer =
       exchange(self, &(WplMessage){WPL_MESSAGE_ASK_RUN, .request = asked},
                &(Listener){WPL_MESSAGE_RUN, progress, started}, timeout_s, cancellable, &error);

@@ -34,8 +34,8 @@ static bool add(GPtrArray *recordings, const char *path, GPtrArray *runs) {
   const WplDevice *device = NULL;
   for (size_t i = 0; i < all->len; i++) {
     WplRun *run = g_ptr_array_index(all, i);
-    if (!wpl_sample_is_listed(run->request.sample) || run->request.size < 1 ||
-        run->request.mode < 0 || run->status == WPL_STATUS_SKIP ||
+    if (!wpl_sample_is_listed(run->request.sample) || run->request.source ||
+        run->request.size < 1 || run->request.mode < 0 || run->status == WPL_STATUS_SKIP ||
         (device && g_strcmp0(device->name, run->device.name) != 0))
       continue;
     device = &run->device;

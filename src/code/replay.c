@@ -62,7 +62,7 @@ static bool join(WplReplay *self) {
 
 WplReplay *wpl_replay_new(WplRun *run, GError **error) {
   const WplSample *sample = wpl_sample_find(run->request.sample, NULL);
-  if (!sample) {
+  if (!sample || sample->is_exercise || run->request.source) {
     wpl_set_error(error, WPL_CAUSE_BAD_REQUEST,
                   "This is not a run of one of Warpline’s samples, so its code is not known.");
     return NULL;

@@ -57,6 +57,9 @@ static char *program_of(const GPtrArray *runs, GError **error) {
                   "A program is made from one run, not %u. Choose one with --run.", runs->len);
     return NULL;
   }
+  const WplRun *run = g_ptr_array_index(runs, 0);
+  if (run->request.source)
+    return g_strdup(run->request.source);
   g_autoptr(WplListing) listing = wpl_listing_new(g_ptr_array_index(runs, 0), error);
   return listing ? wpl_listing_text(listing) : NULL;
 }

@@ -29,7 +29,7 @@ bool wpl_buffers_fit(const WplPlan *plan, int64_t host_free_bytes, int64_t devic
   size_t n_host = 0;
   for (const WplBuffer *buffer = plan->buffers; buffer < plan->buffers + plan->n_buffers;
        buffer++) {
-    if (buffer->is_staging)
+    if (buffer->is_staging || buffer->is_short)
       host_free_bytes -=
           (int64_t)MIN(buffer->size_bytes + 2 * WPL_GUARD_BYTES, (size_t)host_free_bytes);
     else if (buffer->memory == WPL_MEMORY_DEVICE && device_free_bytes != WPL_UNKNOWN)
@@ -198,7 +198,7 @@ bool wpl_buffers_reset(WplBuffers *buffers, GError **error) {
     if (buffer->is_input) {
       FillJob job = {buffers, n_inputs++, buffers->data[i]};
       if (!buffers->is_filled[i] || buffer->is_output)
-        wpl_parallel_for(buffers->plan->n_elements, fill_slice, &job);
+        wpl_parallel_for(wpl_plan_length(buffers->plan, i), fill_slice, &job);
       buffers->is_filled[i] = true;
     } else if (!set_bytes(buffers, i, buffers->data[i], poison, buffer->size_bytes, error)) {
       return false;

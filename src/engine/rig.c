@@ -51,7 +51,9 @@ static bool change_plan(WplRig *rig, const WplRequest *request, GError **error) 
     return false;
   G_GNUC_UNUSED g_autoptr(WplPlan) old = rig->plan;
   rig->plan = plan;
-  return wpl_buffers_change_plan(&rig->buffers, plan, error);
+  return wpl_buffers_change_plan(&rig->buffers, plan, error) &&
+         (!rig->program ||
+          wpl_program_apply(rig->program, request, &rig->backend->device, plan, error));
 }
 
 bool wpl_rig_mount(WplRig *rig, const WplRequest *request, GError **error) {

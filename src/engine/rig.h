@@ -3,6 +3,8 @@
 #pragma once
 
 #include "engine/buffers.h"
+#include "engine/console.h"
+#include "plan/program.h"
 
 typedef struct {
   WplBackend *backend;
@@ -12,6 +14,8 @@ typedef struct {
   WplPlan *plan;
   WplBuffers buffers;
   bool is_loaded;
+  const WplProgram *program; /* these two may be set for a person's own kernel */
+  WplConsole *console;
 } WplRig;
 
 /* The run's request is complete. wpl_rig_clear() follows. */

@@ -15,6 +15,7 @@
 #define NOISY_NS 2000
 
 static bool check(WplRig *rig, double fraction, GError **error) {
+  wpl_console_hush(rig->console);
   wpl_progress_report(rig->progress, "Checking every element", fraction);
   return wpl_rig_check(rig, NULL, error);
 }
@@ -50,8 +51,11 @@ static bool measure_warm(WplRig *rig, GError **error) {
   wpl_progress_report(rig->progress, "Warming up", 0.3);
   if (!backend->class->time_total(backend, &once_ns, error) || !check(rig, 0.35, error))
     return false;
+  /* A person who is changing a kernel wants the answer at once. */
   if (run->request.repeat == WPL_UNKNOWN)
-    run->request.repeat = wpl_default_repetitions(once_ns);
+    run->request.repeat = !rig->program      ? wpl_default_repetitions(once_ns)
+                          : run->own.printed ? 1
+                                             : wpl_quick_repetitions(once_ns) / 2 | 1;
   g_autoptr(WplTimings) timings = wpl_timings_new(rig->plan, (size_t)run->request.repeat);
   if (!repeat(rig, timings, error) || !backend->class->review(backend, run, error) ||
       !check(rig, 0.85, error))
@@ -136,29 +140,33 @@ static bool time_baselines(WplRig *rig, WplAffinity *affinity, GError **error) {
   return !wants_cpu || wpl_time_cpu_baseline(rig, error);
 }
 
-static bool measure(WplRig *rig, WplAffinity *affinity, GError **error) {
+static bool measure(WplRig *rig, GError **error) {
   WplRun *run = rig->run;
   wpl_progress_report(rig->progress, "Opening the device", 0);
   if (!choose(rig, error) || !wpl_rig_mount(rig, &run->request, error) ||
       !(run->request.start == WPL_START_COLD ? measure_cold : measure_warm)(rig, error))
     return false;
   warn_of_noise(run);
-  return time_baselines(rig, affinity, error);
+  return true;
 }
 
-static bool measure_near_device(WplRig *rig, GError **error) {
+void wpl_run_rig(WplRig *rig, WplSequel sequel, void *data) {
+  g_autoptr(GError) error = NULL;
   WplAffinity affinity;
   const int64_t node = rig->backend->device.numa_node;
+  wpl_device_copy(&rig->run->device, &rig->backend->device);
   if (!wpl_affinity_enter(&affinity, "/", node))
     wpl_run_warn(rig->run, "numa",
                  "This process may use no core of the GPU’s NUMA node, %s, so copies may be slower "
                  "than they can be.",
                  wpl_format_count(node).text);
-  bool ok = measure(rig, &affinity, error);
+  const bool ok = measure(rig, &error) &&
+                  (sequel ? sequel(rig, data, &error) : time_baselines(rig, &affinity, &error));
   wpl_progress_report(rig->progress, "Freeing memory", 0.97);
-  ok &= wpl_rig_clear(rig, ok ? error : NULL);
+  if (!wpl_rig_clear(rig, ok ? &error : NULL) || !ok)
+    wpl_run_set_error(rig->run, error);
   wpl_affinity_leave(&affinity);
-  return ok;
+  wpl_run_finish(rig->run);
 }
 
 WplRun *wpl_run_sample(WplBackend *backend, const WplSample *sample, const WplRequest *request,
@@ -168,11 +176,12 @@ WplRun *wpl_run_sample(WplBackend *backend, const WplSample *sample, const WplRe
   WplRig rig;
 
   wpl_run_stamp(run);
-  wpl_device_copy(&run->device, &backend->device);
   wpl_rig_init(&rig, backend, sample, run, progress);
-  if (!wpl_sample_complete_request(sample, &run->request, &error) ||
-      !measure_near_device(&rig, &error))
+  if (wpl_sample_complete_request(sample, &run->request, &error)) {
+    wpl_run_rig(&rig, NULL, NULL);
+  } else {
+    wpl_device_copy(&run->device, &backend->device);
     wpl_run_set_error(run, error);
-  wpl_run_finish(run);
+  }
   return run;
 }

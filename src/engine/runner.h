@@ -1,9 +1,7 @@
 /* Runs a sample on a back end: warm-up, repetitions, poison and checks. */
 #pragma once
 
-#include "model/run.h"
-#include "plan/backend.h"
-#include "plan/sample.h"
+#include "engine/rig.h"
 
 /* How each stage begins that comes many times over, between timed passes. */
 #define WPL_STAGE_TIMING "Timing "
@@ -11,3 +9,8 @@
 /* Always gives a finished run. A refusal or a fault is in its status, cause and message. */
 WplRun *wpl_run_sample(WplBackend *backend, const WplSample *sample, const WplRequest *request,
                        const WplProgress *progress);
+
+/* The same for a rig's run, whose request is complete. `sequel` follows the timed passes, while the
+ * plan is still mounted. */
+typedef bool (*WplSequel)(WplRig *rig, void *data, GError **error);
+void wpl_run_rig(WplRig *rig, WplSequel sequel, void *data);

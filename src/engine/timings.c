@@ -3,6 +3,8 @@
 #include <math.h>
 
 /* Differences this small say little about a pass. */
+#include <string.h>
+
 #define WORK_GRAIN_NS 1000
 #define CALL_GRAIN_NS 20000
 
@@ -131,10 +133,11 @@ static uint32_t work_detail(WplSpans *spans, const WplStep *step, const WplStepT
   if (step->kind != WPL_STEP_LAUNCH)
     return has_both_clocks ? wpl_spans_intern_detail(spans, &detail) : 0;
   detail.written_bytes = (int64_t)step->written_bytes;
-  for (size_t axis = 0; axis < 3; axis++) {
-    detail.grid[axis] = axis == 0 ? (uint32_t)step->launch.n_blocks : 1;
-    detail.block[axis] = axis == 0 ? step->launch.block_threads : 1;
-  }
+  const WplLaunch *launch = &step->launch;
+  memcpy(detail.grid, (uint32_t[]){(uint32_t)launch->n_blocks, MAX(launch->grid_y, 1), 1},
+         sizeof detail.grid);
+  memcpy(detail.block, (uint32_t[]){launch->block_threads, MAX(launch->block_y, 1), 1},
+         sizeof detail.block);
   return wpl_spans_intern_detail(spans, &detail);
 }
 

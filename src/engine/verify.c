@@ -29,9 +29,14 @@ typedef union {
   uint8_t bytes[WPL_SLICE_ELEMENTS * sizeof(float)];
 } Values;
 
+static size_t output_length(const WplPlan *plan) {
+  return wpl_plan_length(plan, wpl_plan_output(plan));
+}
+
 static void find_mismatches(Comparison *comparison, const WplSlice *expected) {
   const WplPlan *plan = comparison->buffers->plan;
   const size_t width = plan->element_bytes;
+  const size_t length = output_length(plan);
   Mismatches here = {.first_mismatch = SIZE_MAX};
 
   for (size_t i = 0; i < expected->count; i++) {
@@ -41,7 +46,7 @@ static void find_mismatches(Comparison *comparison, const WplSlice *expected) {
       continue;
     here.first_mismatch = MIN(here.first_mismatch, index);
     here.mismatches++;
-    here.map[index * comparison->map_length / plan->n_elements]++;
+    here.map[index * comparison->map_length / length]++;
   }
 
   g_mutex_lock(&comparison->lock);
@@ -106,12 +111,12 @@ static void add_excerpts(const WplBuffers *buffers, size_t first, WplCheck *chec
   const WplElement element = buffers->sample->element;
   const size_t output = wpl_plan_output(plan);
   Values values;
-  const WplSlice made = {buffers->request, first, MIN(WPL_EXCERPT_LENGTH, plan->n_elements - first),
-                         &values};
+  const WplSlice made = {buffers->request, first,
+                         MIN(WPL_EXCERPT_LENGTH, output_length(plan) - first), &values};
   WplSlice found = made;
   found.values = (uint8_t *)buffers->data[output] + first * plan->element_bytes;
 
-  for (size_t i = 0, input = 0; i < plan->n_buffers; i++) {
+  for (size_t i = 0, input = 0; i < plan->n_buffers && !plan->buffers[output].is_short; i++) {
     if (plan->buffers[i].is_input) {
       buffers->sample->fill(input++, &made);
       add_excerpt(check, element, plan->buffers[i].name, WPL_COLUMN_INPUT, &made);
@@ -133,12 +138,12 @@ static void record_mismatches(const Comparison *comparison, WplCheck *check) {
   check->expected = value_to_text(buffers->sample->element, &values, 0);
   check->actual = value_to_text(buffers->sample->element, comparison->output, first);
   g_array_append_vals(check->map, comparison->found.map, (guint)comparison->map_length);
-  if (first >= half && buffers->plan->n_elements > WPL_EXCERPT_LENGTH)
+  if (first >= half && output_length(buffers->plan) > WPL_EXCERPT_LENGTH)
     add_excerpts(buffers, MAX(first - half, WPL_EXCERPT_LENGTH), check);
 }
 
 static void compare(const WplBuffers *buffers, WplCheck *check) {
-  const size_t n_elements = buffers->plan->n_elements;
+  const size_t n_elements = output_length(buffers->plan);
   Comparison comparison = {.buffers = buffers,
                            .output = buffers->data[wpl_plan_output(buffers->plan)],
                            .map_length = MIN(n_elements, WPL_MAP_LENGTH),
@@ -175,8 +180,9 @@ static char *describe_wrong_values(const WplSample *sample, const WplCheck *chec
 static void record_output(const WplBuffers *buffers, WplRun *run) {
   const WplPlan *plan = buffers->plan;
   g_free(run->output);
-  run->output = wpl_elements_to_text(buffers->sample->element, buffers->data[wpl_plan_output(plan)],
-                                     plan->n_elements, plan->n_elements, WPL_MAX_OUTPUT_BYTES);
+  run->output =
+      wpl_elements_to_text(buffers->sample->element, buffers->data[wpl_plan_output(plan)],
+                           output_length(plan), output_length(plan), WPL_MAX_OUTPUT_BYTES);
   g_clear_pointer(&run->display, g_free);
   if (buffers->sample->display)
     run->display = buffers->sample->display(buffers->request, run->output);

@@ -66,7 +66,13 @@ static char *trait_kernel(const WplRun *run) {
 static char *trait_block(const WplRun *run) {
   if (run->request.block < 0)
     return NULL;
-  return g_strdup_printf("Blocks of %s", wpl_format_count(run->request.block).text);
+  WplText text = wpl_launch_text(&run->request);
+  text.text[0] = g_ascii_toupper(text.text[0]);
+  return g_strdup(text.text);
+}
+
+static char *trait_source(const WplRun *run) {
+  return run->request.source_name ? wpl_printable(run->request.source_name) : NULL;
 }
 
 static char *capitalized(const char *text) {
@@ -122,9 +128,10 @@ static bool differs_among(Trait trait, const WplRun *run, const GPtrArray *runs)
 }
 
 static char *differing_traits(const WplRun *run, const GPtrArray *runs) {
-  static const Trait traits[] = {wpl_run_title, trait_size,   trait_mode,     trait_way,
-                                 trait_work,    trait_passes, trait_start,    trait_timer,
-                                 trait_kernel,  trait_block,  wpl_run_source, trait_gpu};
+  static const Trait traits[] = {wpl_run_title, trait_source, trait_size,   trait_mode,
+                                 trait_way,     trait_work,   trait_passes, trait_start,
+                                 trait_timer,   trait_kernel, trait_block,  wpl_run_source,
+                                 trait_gpu};
   /* Each sample and each kernel has a block size of its own, which then says nothing new. */
   const bool samples_differ =
       differs_among(wpl_run_title, run, runs) || differs_among(trait_kernel, run, runs);

@@ -1,5 +1,6 @@
 #include "explain/findings.h"
 
+#include "explain/own-kernel.h"
 #include "explain/trace-findings.h"
 #include "explain/wording.h"
 #include "model/rate.h"
@@ -26,7 +27,7 @@ static void finding_free(void *data) {
 
 /* Gives the request to alter, or NULL if this is not a run that can be made again. */
 static WplRequest *suggest(WplFinding *finding, const WplRun *run, const char *title) {
-  if (!wpl_sample_is_listed(run->request.sample) || run->request.size < 1)
+  if (!wpl_sample_is_listed(run->request.sample) || run->request.source || run->request.size < 1)
     return NULL;
   finding->experiment_title = g_strdup(title);
   finding->experiment = wpl_request_dup(&run->request);
@@ -427,13 +428,16 @@ GPtrArray *wpl_apply_rules(const WplRun *run, const WplRule *rules, size_t n_rul
 
 GPtrArray *wpl_all_findings_of(const WplRun *run) {
   /* How fast a wrong program ran is beside the point. */
-  if (wpl_mistake_find(run->request.sample))
+  if (wpl_mistake_find(run->request.sample) && !run->request.source)
     return wpl_apply_rules(run, &(WplRule){"mistake", own_mistake}, 1);
   GPtrArray *findings = run->program ? wpl_trace_findings_of(run)
                                      : wpl_apply_rules(run, own_rules, G_N_ELEMENTS(own_rules));
   if (run->program && findings->len == 0)
     g_ptr_array_extend_and_steal(findings, wpl_apply_rules(run, own_rules, 1));
   g_ptr_array_sort(findings, compare_stakes);
+  g_autoptr(GPtrArray) own = wpl_apply_rules(run, &(WplRule){"solution", wpl_against_solution}, 1);
+  if (own->len > 0)
+    g_ptr_array_insert(findings, 0, g_ptr_array_steal_index(own, 0));
   return findings;
 }
 

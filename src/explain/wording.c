@@ -24,7 +24,7 @@ static char *shortened(const char *text) {
 
 char *wpl_run_title(const WplRun *run) {
   const WplSample *sample = wpl_sample_find(run->request.sample, NULL);
-  return shortened(sample ? sample->title : run->request.sample ?: run->program ?: WPL_UNNAMED_TRACE);
+  return shortened(sample ? sample->title : run->request.sample ?: run->program ?: run->request.source ? "Kernel" : WPL_UNNAMED_TRACE);
 }
 
 static void add_clause(GString *text, const WplRequest *request, WplKnob knob) {
@@ -85,12 +85,29 @@ char *wpl_request_knobs(const WplRequest *request) {
   return g_string_free(text, FALSE);
 }
 
+static WplText extent_text(int64_t x, int64_t y) {
+  return y > 1 ? wpl_text_printf("%s×%s", wpl_format_count(x).text, wpl_format_count(y).text)
+               : wpl_format_count(x);
+}
+
+WplText wpl_launch_text(const WplRequest *request) {
+  const bool is_one = request->grid == 1 && request->grid_y <= 1;
+  return wpl_text_printf("%s%s%s of %s",
+                         request->grid > 0 ? extent_text(request->grid, request->grid_y).text : "",
+                         request->grid > 0 ? " " : "", is_one ? "block" : "blocks",
+                         extent_text(request->block, request->block_y).text);
+}
+
 char *wpl_request_settings(const WplRequest *request) {
   g_autofree char *knobs = wpl_request_knobs(request);
   GString *text = g_string_new(NULL);
+  g_autofree char *name = request->source_name ? shortened(request->source_name) : NULL;
+  if (name)
+    add_part(text, name);
   if (request->size >= 0)
-    g_string_printf(text, "%s element%s", wpl_format_short_count(request->size).text,
-                    request->size == 1 ? "" : "s");
+    add_part(text, wpl_text_printf("%s element%s", wpl_format_short_count(request->size).text,
+                                   request->size == 1 ? "" : "s")
+                       .text);
   if (request->mode != WPL_MODE_UNKNOWN)
     add_part(text, wpl_mode_names[request->mode]);
   if (*knobs)
@@ -98,7 +115,7 @@ char *wpl_request_settings(const WplRequest *request) {
   if (request->variant == WPL_VARIANT_TUNED)
     add_part(text, "tuned kernel");
   if (request->block >= 0)
-    add_part(text, wpl_text_printf("blocks of %s", wpl_format_count(request->block).text).text);
+    add_part(text, wpl_launch_text(request).text);
   return g_string_free(text, FALSE);
 }
 
@@ -229,6 +246,10 @@ char *wpl_run_verdict(const WplRun *run) {
   GString *text = g_string_new("The one element is right");
   if (check->checked != 1)
     g_string_printf(text, "All %s elements are right", wpl_format_count(check->checked).text);
+  if (run->own.n_other_sizes > 0)
+    g_string_append_printf(
+        text, ", and so is the result at %s",
+        wpl_format_plural(run->own.n_other_sizes, "awkward size", "awkward sizes").text);
   if (isfinite(check->relative_l2_error)) {
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
     g_string_append_printf(

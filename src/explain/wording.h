@@ -10,6 +10,9 @@ char *wpl_run_title(const WplRun *run);
 
 /* "64 Mi elements · pinned · blocks of 256". Only the request's may be empty. */
 char *wpl_request_settings(const WplRequest *request);
+
+/* "blocks of 256", or with a grid set by hand "4×4 blocks of 32×8". */
+WplText wpl_launch_text(const WplRequest *request);
 char *wpl_run_settings(const WplRun *run);
 
 /* How the data is moved: "16 chunks on 4 streams", "staged in place by 12 threads". */

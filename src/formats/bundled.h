@@ -3,7 +3,8 @@
 
 #include <gio/gio.h>
 
-/* The names in "kernels", "lessons" or "recordings", in order. The caller frees them. */
+/* The names in "kernels", "exercises", "lessons" or "recordings", in order. The caller frees them.
+ */
 GStrv wpl_bundled_list(const char *folder);
 
 /* NULL if there is no such file. A zero byte follows the last. */

@@ -22,6 +22,35 @@ static const WplField request_fields[] = {
     {NULL},
 };
 
+/* These are written only with a source. */
+static const WplField source_fields[] = {
+    FIELD(STRING, WplRequest, source), FIELD(STRING, WplRequest, source_name),
+    FIELD(COUNT, WplRequest, block_y), FIELD(COUNT, WplRequest, grid),
+    FIELD(COUNT, WplRequest, grid_y),  {NULL},
+};
+
+const WplField wpl_own_kernel_fields[] = {
+    FIELD(STRING, WplOwnKernel, name),
+    FIELD(COUNT, WplOwnKernel, compile_ns),
+    FIELD(COUNT, WplOwnKernel, registers),
+    FIELD(COUNT, WplOwnKernel, local_bytes),
+    FIELD(COUNT, WplOwnKernel, shared_bytes),
+    FIELD(REAL, WplOwnKernel, occupancy),
+    {"other_sizes", WPL_FIELD_COUNT, offsetof(WplOwnKernel, n_other_sizes)},
+    FIELD(COUNT, WplOwnKernel, solution_ns),
+    FIELD(STRING, WplOwnKernel, printed),
+    FIELD(COUNT, WplOwnKernel, printed_bytes),
+    {NULL},
+};
+
+const WplField wpl_diagnostic_fields[] = {
+    CHOICE("severity", WplDiagnostic, severity, wpl_severity_names),
+    FIELD(COUNT, WplDiagnostic, line),
+    FIELD(STRING, WplDiagnostic, message),
+    FIELD(STRING, WplDiagnostic, hint),
+    {NULL},
+};
+
 const WplField wpl_device_fields[] = {
     CHOICE("kind", WplDevice, kind, wpl_device_kind_names),
     FIELD(STRING, WplDevice, name),
@@ -238,13 +267,16 @@ WplKnobFields wpl_knob_fields(WplKnob knob) {
 
 void wpl_request_write(WplJsonWriter *writer, const WplRequest *request) {
   wpl_fields_write(writer, request_fields, request);
+  if (request->source)
+    wpl_fields_write(writer, source_fields, request);
   for (WplKnob knob = 0; knob < WPL_N_KNOBS; knob++)
     if (knob != WPL_KNOB_TIMER)
       wpl_fields_write(writer, wpl_knob_fields(knob).rows, request);
 }
 
 bool wpl_request_read(const WplJson *object, WplRequest *request, GError **error) {
-  if (!wpl_fields_read(object, request_fields, request, error))
+  if (!wpl_fields_read(object, request_fields, request, error) ||
+      !wpl_fields_read(object, source_fields, request, error))
     return false;
   for (WplKnob knob = 0; knob < WPL_N_KNOBS; knob++)
     if (knob != WPL_KNOB_TIMER &&

@@ -30,6 +30,8 @@ extern const WplField wpl_overhead_fields[];
 extern const WplField wpl_baselines_fields[];
 extern const WplField wpl_trial_fields[];
 extern const WplField wpl_warning_fields[];
+extern const WplField wpl_own_kernel_fields[];
+extern const WplField wpl_diagnostic_fields[];
 
 /* Writes the members into the object that is open. */
 void wpl_fields_write(WplJsonWriter *writer, const WplField *fields, const void *record);

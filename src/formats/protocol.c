@@ -47,7 +47,12 @@ static void write_simple(WplSink *sink, const WplMessage *message) {
   } else if (message->type == WPL_MESSAGE_ASK_DEVICES) {
     wpl_json_put_string(writer, "request", "devices");
   } else {
-    wpl_json_put_string(writer, "request", "run");
+    /* An earlier worker refuses the last two, where it would ignore a key and run its own kernel.
+     */
+    wpl_json_put_string(writer, "request",
+                        !message->request->source         ? "run"
+                        : message->request->is_check_only ? "compile"
+                                                          : "kernel");
     wpl_json_put_string(writer, "device", message->request->device);
     write_options(writer, message->request);
   }
@@ -100,6 +105,7 @@ static bool read_request(const WplJson *root, WplMessage *message, GError **erro
   g_auto(WplRequest) request;
   wpl_request_init(&request);
   request.device = g_strdup(wpl_json_string(root, "device"));
+  request.is_check_only = g_str_equal(wpl_json_string(root, "request"), "compile");
   message->type = WPL_MESSAGE_ASK_RUN;
   message->request = wpl_request_dup(&request);
   return read_options(root, message->request, error);
@@ -124,7 +130,7 @@ static bool read_message(WplRunReader *reader, WplMessage *message, GError **err
     return read_devices(root, message, error);
   if (wpl_json_member(root, "runs"))
     return read_run(reader, message, error);
-  if (g_strcmp0(request, "run") == 0)
+  if (request && g_strv_contains((const char *const[]){"run", "kernel", "compile", NULL}, request))
     return read_request(root, message, error);
   message->type = WPL_MESSAGE_ASK_DEVICES;
   return g_strcmp0(request, "devices") == 0 ||

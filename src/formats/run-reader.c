@@ -71,6 +71,10 @@ static bool read_run(const WplJson *json, WplRun *run, GError **error) {
                              error) ||
       !wpl_fields_read_array(wpl_json_member(json, "warnings"), wpl_warning_fields, run->warnings,
                              error) ||
+      !wpl_fields_read(wpl_json_member(json, "own_kernel"), wpl_own_kernel_fields, &run->own,
+                       error) ||
+      !wpl_fields_read_array(wpl_json_member(json, "diagnostics"), wpl_diagnostic_fields,
+                             run->own.diagnostics, error) ||
       !wpl_fields_read(wpl_json_member(json, "device"), wpl_device_fields, &run->device, error) ||
       !wpl_fields_read(wpl_json_member(json, "spread"), wpl_spread_fields, &run->spread, error) ||
       !wpl_fields_read(wpl_json_member(json, "overhead"), wpl_overhead_fields, &run->overhead,

@@ -103,6 +103,11 @@ static void write_run(WplJsonWriter *writer, const WplRun *run) {
   write_baselines(writer, run);
   wpl_fields_write_array(writer, "trials", wpl_trial_fields, run->trials);
   wpl_fields_write_array(writer, "warnings", wpl_warning_fields, run->warnings);
+  if (run->request.source) {
+    wpl_fields_write_object(writer, "own_kernel", WPL_JSON_INDENTED, wpl_own_kernel_fields,
+                            &run->own);
+    wpl_fields_write_array(writer, "diagnostics", wpl_diagnostic_fields, run->own.diagnostics);
+  }
   write_check(writer, &run->check);
   wpl_json_begin_array(writer, "spans", WPL_JSON_INDENTED);
   for (size_t i = 0; i < run->spans.count; i++)

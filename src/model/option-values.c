@@ -26,6 +26,17 @@ bool wpl_option_read_count(const char *name, const char *text, int64_t max, int6
   return true;
 }
 
+bool wpl_option_read_extent(const char *name, const char *text, int64_t *x, int64_t *y,
+                            GError **error) {
+  g_auto(GStrv) parts = g_regex_split_simple(" *(?:[xX]|×) *", text, G_REGEX_RAW, 0);
+  *y = WPL_UNKNOWN;
+  if (g_strv_length(parts) != 2)
+    return wpl_option_read_count(name, text, INT32_MAX, x, error);
+  return (wpl_option_read_count(name, parts[0], INT32_MAX, x, NULL) &&
+          wpl_option_read_count(name, parts[1], INT32_MAX, y, NULL)) ||
+         wpl_option_refuse(name, text, "a whole number, or two as in 32x8", error);
+}
+
 static bool read_knob(WplRequest *request, WplKnob knob, const char *text, GError **error) {
   const WplKnobInfo *info = &wpl_knobs[knob];
   int choice = 0;
@@ -56,7 +67,7 @@ bool wpl_request_read_option(WplRequest *request, const char *name, const char *
   if (g_str_equal(name, "kernel"))
     return wpl_option_read_choice(name, text, wpl_variant_names, &request->variant, error);
   if (g_str_equal(name, "block"))
-    return wpl_option_read_count(name, text, INT32_MAX, &request->block, error);
+    return wpl_option_read_extent(name, text, &request->block, &request->block_y, error);
   if (g_str_equal(name, "repeat"))
     return wpl_option_read_count(name, text, WPL_MAX_REPEAT, &request->repeat, error);
   if (g_str_equal(name, "seed"))

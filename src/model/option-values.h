@@ -13,6 +13,10 @@ bool wpl_option_read_choice(const char *name, const char *text, const char *cons
 bool wpl_option_read_count(const char *name, const char *text, int64_t max, int64_t *count,
                            GError **error);
 
+/* "256", or "32x8". `y` is WPL_UNKNOWN for the first. */
+bool wpl_option_read_extent(const char *name, const char *text, int64_t *x, int64_t *y,
+                            GError **error);
+
 /* One mode, the block, the kernel, the repetitions, the seed or a knob. */
 bool wpl_request_read_option(WplRequest *request, const char *name, const char *text,
                              GError **error);

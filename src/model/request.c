@@ -33,6 +33,9 @@ void wpl_request_init(WplRequest *request) {
   *request = (WplRequest){.mode = WPL_MODE_UNKNOWN,
                           .size = WPL_UNKNOWN,
                           .block = WPL_UNKNOWN,
+                          .block_y = WPL_UNKNOWN,
+                          .grid = WPL_UNKNOWN,
+                          .grid_y = WPL_UNKNOWN,
                           .variant = WPL_VARIANT_UNKNOWN,
                           .repeat = WPL_UNKNOWN,
                           .seed = WPL_UNKNOWN,
@@ -50,6 +53,8 @@ WplRoute wpl_request_route(const WplRequest *request) {
 void wpl_request_clear(WplRequest *request) {
   g_free(request->sample);
   g_free(request->device);
+  g_free(request->source);
+  g_free(request->source_name);
   wpl_request_init(request);
 }
 
@@ -58,6 +63,8 @@ void wpl_request_copy(WplRequest *to, const WplRequest *from) {
   *to = *from;
   to->sample = g_strdup(from->sample);
   to->device = g_strdup(from->device);
+  to->source = g_strdup(from->source);
+  to->source_name = g_strdup(from->source_name);
 }
 
 WplRequest *wpl_request_dup(const WplRequest *request) {

@@ -133,6 +133,14 @@ typedef struct {
   WplStart start;
   WplTimer timer;
   WplBaselineChoice baselines;
+
+  /* For a person's own kernel, in place of the sample's. */
+  bool is_check_only; /* it is compiled, and not run */
+  char *source;
+  char *source_name; /* a file's, or a version's */
+  int64_t block_y;
+  int64_t grid; /* blocks */
+  int64_t grid_y;
 } WplRequest;
 
 void wpl_request_init(WplRequest *request);

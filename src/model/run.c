@@ -33,6 +33,7 @@ WplRun *wpl_run_new(const WplRequest *request) {
   wpl_request_init(&run->request);
   wpl_device_init(&run->device);
   wpl_check_init(&run->check);
+  wpl_own_kernel_init(&run->own);
   wpl_spans_init(&run->spans);
   if (request)
     wpl_request_copy(&run->request, request);
@@ -59,6 +60,7 @@ static void run_clear(void *data) {
   wpl_request_clear(&run->request);
   wpl_device_clear(&run->device);
   wpl_check_clear(&run->check);
+  wpl_own_kernel_clear(&run->own);
   wpl_spans_clear(&run->spans);
   for (size_t i = 0; i < WPL_N_GROUPINGS; i++)
     g_clear_pointer(&run->lanes[i], g_ptr_array_unref);

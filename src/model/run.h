@@ -5,6 +5,7 @@
 #include "model/device.h"
 #include "model/knobs.h"
 #include "model/lanes.h"
+#include "model/own-kernel.h"
 
 #define WPL_MAX_OUTPUT_BYTES 256
 #define WPL_UNNAMED_TRACE "Trace"
@@ -92,6 +93,7 @@ typedef struct {
   GArray *trials;   /* of WplTrial, the quickest first */
   GArray *warnings; /* of WplWarning */
   WplSweepTag sweep;
+  WplOwnKernel own; /* if the request has a source */
 
   char *timer;
   int64_t timer_floor_ns;  /* what the timer reads for no work at all */

@@ -12,6 +12,8 @@
 /* For a wait. */
 #define WPL_ALL_STREAMS UINT32_MAX
 
+typedef struct WplProgram WplProgram;
+
 typedef enum {
   WPL_MEMORY_PAGEABLE,
   WPL_MEMORY_PINNED,
@@ -27,8 +29,9 @@ typedef struct {
   size_t size_bytes;
   bool is_input;   /* the sample fills it; every other buffer is poisoned */
   bool is_output;  /* it is checked */
-  bool is_staging; /* it holds a few chunks; every other buffer is a whole vector */
+  bool is_staging; /* it holds a few chunks */
   bool is_null;    /* by mistake, kernels get a null pointer in its place */
+  bool is_short;   /* its length is fixed, and not the run's size */
 } WplBuffer;
 
 /* Where something starts. Buffers are named by their position in the plan. */
@@ -57,6 +60,13 @@ typedef struct {
   size_t n_elements;
   uint32_t work;
   bool is_rounded_down; /* by mistake, the number of blocks is */
+
+  /* Only for a person's own kernel. */
+  uint32_t block_y;
+  uint32_t grid_y;
+  uint32_t shared_bytes;
+  float factor;
+  size_t n_rows; /* 0 unless the vectors are matrices */
 } WplLaunch;
 
 /* Who issues a step, to which stream, and for which chunk. */
@@ -89,8 +99,9 @@ typedef struct {
   GArray *steps; /* of WplStep */
   size_t n_threads;
   size_t n_streams;
-  bool has_default_stream; /* stream 0 is CUDA's own, which takes turns with all the others */
-  WplIssue next;           /* of the steps that are added from here on */
+  bool has_default_stream;   /* stream 0 is CUDA's own, which takes turns with all the others */
+  WplIssue next;             /* of the steps that are added from here on */
+  const WplProgram *program; /* NULL for Warpline's own kernels */
 } WplPlan;
 
 WplPlan *wpl_plan_new(WplMode mode, size_t n_elements, size_t element_bytes);
@@ -129,6 +140,10 @@ static inline bool wpl_step_is_on_device(const WplStep *step) {
 static inline void *wpl_place_address(void *const *buffers, WplPlace place) {
   return place.offset_bytes > 0 ? (char *)buffers[place.buffer] + place.offset_bytes
                                 : buffers[place.buffer];
+}
+
+static inline size_t wpl_plan_length(const WplPlan *plan, size_t buffer) {
+  return plan->buffers[buffer].size_bytes / plan->element_bytes;
 }
 
 /* The position of the buffer that is checked. */

@@ -79,7 +79,8 @@ static WplSpanKind engine_of(const WplPlan *plan, const WplStep *step, const Wpl
 }
 
 static size_t depth_of(const WplStep *step, const WplDevice *device) {
-  const size_t n_threads = step->launch.n_blocks * step->launch.block_threads;
+  const size_t n_threads = step->launch.n_blocks * MAX(step->launch.grid_y, 1) *
+                           step->launch.block_threads * MAX(step->launch.block_y, 1);
   if (step->kind != WPL_STEP_LAUNCH || device->resident_threads <= 0)
     return 1;
   return MAX((size_t)device->resident_threads / n_threads, 1);

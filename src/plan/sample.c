@@ -34,9 +34,13 @@ static const char *missing_feature(const WplSample *sample, WplKnob knob) {
   case WPL_KNOB_WORK:
     return sample->features & WPL_FEATURE_WORK ? NULL : "it is for the two large adds";
   case WPL_KNOB_PASSES:
-    return sample->features & WPL_FEATURE_PASSES ? NULL : "there is no kernel to run again";
+    return sample->features & WPL_FEATURE_PASSES ? NULL
+           : sample->is_exercise                 ? "an exercise makes one pass"
+                                                 : "there is no kernel to run again";
   case WPL_KNOB_ROUTE:
-    return sample->features & (WPL_FEATURE_ADD | WPL_FEATURE_CHUNKS) ? NULL : "there is no kernel";
+    return sample->features & (WPL_FEATURE_ADD | WPL_FEATURE_CHUNKS) ? NULL
+           : sample->is_exercise ? "this exercise goes its mode’s own way"
+                                 : "there is no kernel";
   default:
     return !wpl_knobs[knob].is_picked || sample->features & WPL_FEATURE_CHUNKS
                ? NULL
@@ -122,6 +126,14 @@ static void complete_knobs(const WplSample *sample, WplRequest *request) {
 }
 
 bool wpl_sample_complete_request(const WplSample *sample, WplRequest *request, GError **error) {
+  if (sample->is_exercise && !request->source)
+    return wpl_fail(
+        error, WPL_CAUSE_BAD_REQUEST,
+        "%s is an exercise, for a kernel of your own: “warpline kernel FILE.cu --exercise=%s”.",
+        sample->name, sample->name);
+  if (request->block_y > 1 && !request->source)
+    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "The blocks of %s have one dimension.",
+                    sample->name);
   if (request->variant == WPL_VARIANT_TUNED && !sample->has_tuned_kernel)
     return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "%s has no tuned kernel.", sample->name);
   if (request->block != WPL_UNKNOWN && sample->default_block == 0)

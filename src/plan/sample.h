@@ -57,8 +57,10 @@ typedef struct {
   WplElement element;
   int64_t default_size;
   WplMode default_mode;
-  int64_t default_block; /* 0 if the block size is not the user's to choose */
-  bool one_block;        /* so its size is bounded by the threads of a block */
+  int64_t default_block;   /* 0 if the block size is not the user's to choose */
+  int64_t default_block_y; /* 0 unless its launches have two dimensions */
+  bool is_exercise;        /* so it has no kernel but a person's */
+  bool one_block;          /* so its size is bounded by the threads of a block */
   WplFeatures features;
   bool has_tuned_kernel;
   bool is_seeded;

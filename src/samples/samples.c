@@ -40,12 +40,12 @@ const WplMistake *wpl_mistake_find(const char *name) {
 
 bool wpl_mistake_was_caught(const WplRun *run) {
   const WplMistake *mistake = wpl_mistake_find(run->request.sample);
-  return mistake && mistake->is_caught(run);
+  return mistake && !run->request.source && mistake->is_caught(run);
 }
 
 const WplSample *wpl_sample_find(const char *name, GError **error) {
   const WplSample *found =
-      find_among(wpl_samples, name) ?: find_among(wpl_mistakes, name) ?: find_among(unlisted, name);
+      find_among(wpl_samples, name) ?: find_among(wpl_mistakes, name) ?: find_among(wpl_exercises, name) ?: find_among(unlisted, name);
   if (found)
     return found;
 
@@ -63,7 +63,7 @@ const WplSample *wpl_sample_find(const char *name, GError **error) {
 
 WplRequest *wpl_mistake_corrected(const WplRequest *request) {
   const WplMistake *mistake = wpl_mistake_find(request->sample);
-  if (!mistake || request->size < 1)
+  if (!mistake || request->size < 1 || request->source)
     return NULL;
   WplRequest *corrected = wpl_request_dup(request);
   corrected->repeat = WPL_UNKNOWN;

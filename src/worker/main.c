@@ -1,6 +1,6 @@
 /* warpline-worker: takes requests on stdin and answers on stdout, as lines of JSON. */
 #include "config.h"
-#include "engine/runner.h"
+#include "engine/own-runner.h"
 #include "formats/protocol.h"
 #include "samples/samples.h"
 #include "worker/machine.h"
@@ -21,6 +21,7 @@
 typedef struct {
   WplSink *out;
   WplMachine *machine;
+  WplCompiler *compiler;
   GAsyncQueue *lines; /* an empty one is the end */
   atomic_bool leaving;
   int64_t last_report_ns;
@@ -65,6 +66,31 @@ static WplRun *run_request(Worker *worker, const WplRequest *request) {
   return run;
 }
 
+/* A source is compiled even where it cannot be run, since its faults come first. */
+static WplRun *run_source(Worker *worker, const WplRequest *request) {
+  g_autoptr(GError) error = NULL;
+  WplRun *run = wpl_run_new(request);
+  WplBackend *backend = wpl_machine_choose(worker->machine, request->device ?: "gpu", &error);
+  if (backend && backend->device.kind == WPL_DEVICE_CPU) {
+    backend = NULL;
+    wpl_set_error(&error, WPL_CAUSE_NO_DEVICE, "A kernel of your own runs only on a GPU.");
+  }
+  report(worker, "Compiling", 0);
+  g_autoptr(WplProgram) program =
+      wpl_own_prepare(worker->compiler, run, backend ? &backend->device : NULL);
+  if (program && request->is_check_only) {
+    run->message = g_strdup("It compiles, and its parameters fit. It was not run.");
+  } else if (program && !backend) {
+    g_prefix_error(&error, "It compiles, but was not run. ");
+    wpl_run_set_error(run, error);
+  } else if (program) {
+    wpl_device_copy(&run->device, &backend->device);
+    send(worker, (WplMessage){WPL_MESSAGE_STARTED, .run = run});
+    wpl_own_measure(worker->compiler, program, backend, run, &(WplProgress){report, worker});
+  }
+  return run;
+}
+
 static void answer(Worker *worker, const GString *line) {
   g_autoptr(GError) error = NULL;
   g_autoptr(WplMessage) message = wpl_message_parse(line->str, line->len, &error);
@@ -76,7 +102,7 @@ static void answer(Worker *worker, const GString *line) {
     return;
   }
   if (message && message->type == WPL_MESSAGE_ASK_RUN) {
-    run = run_request(worker, message->request);
+    run = (message->request->source ? run_source : run_request)(worker, message->request);
   } else {
     g_autoptr(GError) refusal =
         g_error_new(WPL_ERROR, WPL_CAUSE_BAD_REQUEST, "The worker cannot read the request: %s.",
@@ -141,6 +167,7 @@ int main(int argc, char **argv) {
 
   Worker worker = {.out = wpl_sink_new_for_fd(protocol_fd),
                    .machine = wpl_machine_new(),
+                   .compiler = wpl_compiler_new(),
                    .lines = g_async_queue_new()};
   GThread *watcher = g_thread_new("stdin", watch_stdin, &worker);
   send(&worker, (WplMessage){.type = WPL_MESSAGE_HELLO});
@@ -154,6 +181,7 @@ int main(int argc, char **argv) {
   worker.leaving = true;
   g_thread_join(watcher);
   wpl_machine_free(worker.machine);
+  wpl_compiler_free(worker.compiler);
   wpl_sink_free(worker.out);
   g_async_queue_unref(worker.lines);
   return EXIT_SUCCESS;

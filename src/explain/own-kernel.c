@@ -1,0 +1,84 @@
+#include "explain/own-kernel.h"
+
+#include "model/rate.h"
+
+#include <math.h>
+
+/* Two kernels that differ by less, or by less than a microsecond, are level. */
+#define LEVEL_RATIO 1.05
+#define LEVEL_NS 1000
+
+static void add_rate(GString *text, const WplRun *run, const WplSum *sum) {
+  const WplRate rate = wpl_rate_of_sum(run, WPL_SPAN_KERNEL, sum);
+  g_string_append(text, wpl_format_time(sum->duration_ns).text);
+  if (!isnan(rate.bytes_per_s))
+    g_string_append_printf(text, " at %s", wpl_format_rate(rate.bytes_per_s).text);
+  if (!isnan(rate.share_of_peak))
+    g_string_append_printf(text, ", %s of the %s’s peak", wpl_format_share(rate.share_of_peak).text,
+                           rate.limit == WPL_LIMIT_LINK ? "link" : "memory");
+}
+
+bool wpl_against_solution(const WplRun *run, WplFinding *finding) {
+  WplSum sum = run->totals.kinds[WPL_SPAN_KERNEL];
+  const WplSum *own = &sum;
+  sum.covered_ns = 0; /* the solution's launches were simply added up */
+  WplSum tuned = sum;
+  tuned.duration_ns = run->own.solution_ns;
+  if (run->status != WPL_STATUS_PASS || own->duration_ns <= 0 || tuned.duration_ns <= 0)
+    return false;
+  const double ratio = (double)own->duration_ns / (double)tuned.duration_ns;
+  const WplRate rate = wpl_rate_of_sum(run, WPL_SPAN_KERNEL, &tuned);
+  finding->stake_ns = MAX(own->duration_ns - tuned.duration_ns, 0);
+  finding->headline =
+      MAX(ratio, 1 / ratio) < LEVEL_RATIO || ABS(own->duration_ns - tuned.duration_ns) < LEVEL_NS
+          ? g_strdup("The kernel is as fast as the tuned solution.")
+      : ratio > 1 ? g_strdup_printf("The kernel takes %s as long as the tuned solution.",
+                                    wpl_format_ratio(ratio).text)
+                  : g_strdup_printf("The kernel is %s as fast as the tuned solution.",
+                                    wpl_format_ratio(1 / ratio).text);
+  GString *detail = g_string_new("It took ");
+  add_rate(detail, run, own);
+  g_string_append(detail, ". The solution took ");
+  add_rate(detail, run, &tuned);
+  g_string_append(detail, rate.cached
+                              ? ". The data fits the GPU’s cache; a larger size tests its memory."
+                          : isnan(rate.bytes_per_s) ? ". A larger size times them better."
+                                                    : ".");
+  finding->detail = g_string_free(detail, FALSE);
+  return true;
+}
+
+char *wpl_own_resources(const WplRun *run) {
+  const WplOwnKernel *own = &run->own;
+  if (own->registers < 0)
+    return NULL;
+  GString *text = g_string_new(wpl_format_plural(own->registers, "register", "registers").text);
+  if (own->local_bytes > 0)
+    g_string_append_printf(text, " and %s of local memory",
+                           wpl_format_bytes((double)own->local_bytes).text);
+  g_string_append_printf(
+      text, " a thread · %s shared memory",
+      own->shared_bytes > 0
+          ? wpl_text_printf("%s of", wpl_format_bytes((double)own->shared_bytes).text).text
+          : "no");
+  if (own->occupancy >= 0 && own->occupancy <= 1)
+    g_string_append_printf(text, " · occupancy up to %s", wpl_format_share(own->occupancy).text);
+  return g_string_free(text, FALSE);
+}
+
+char *wpl_own_printed(const WplRun *run) {
+  if (!run->own.printed)
+    return NULL;
+  g_autofree char *whole = g_strchomp(g_strdelimit(g_strdup(run->own.printed), "\t", ' '));
+  g_auto(GStrv) lines = g_strsplit(whole, "\n", -1);
+  GString *text = g_string_new(NULL);
+  for (GStrv line = lines; *line; line++) {
+    g_autofree char *shown = wpl_printable(*line);
+    g_string_append_printf(text, "%s%s", line == lines ? "" : "\n", shown);
+  }
+  if (run->own.printed_bytes > WPL_MAX_PRINTED_BYTES)
+    g_string_append_printf(text, "\n… That is the first %s of %s.",
+                           wpl_format_bytes(WPL_MAX_PRINTED_BYTES).text,
+                           wpl_format_bytes((double)run->own.printed_bytes).text);
+  return g_string_free(text, FALSE);
+}

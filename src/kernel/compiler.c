@@ -1,0 +1,175 @@
+#include "kernel/compiler.h"
+
+#include "kernel/hints.h"
+#include "kernel/nvrtc.h"
+#include "kernel/parameters.h"
+#include "kernel/source.h"
+
+#include <string.h>
+
+#define N_REMEMBERED 8
+
+/* What beginners expect of the headers that they include. */
+static const char prelude[] =
+    "typedef signed char int8_t; typedef short int16_t; typedef int int32_t; typedef long "
+    "int64_t;\n"
+    "typedef unsigned char uint8_t; typedef unsigned short uint16_t; typedef unsigned uint32_t;\n"
+    "typedef unsigned long uint64_t; typedef unsigned long uintptr_t; typedef unsigned uint;\n"
+    "namespace std { using ::size_t; using ::int32_t; using ::int64_t; using ::uint8_t;\n"
+    "  using ::uint32_t; using ::uint64_t; using ::printf; using ::min; using ::max; }\n"
+    "#define INT_MAX 2147483647\n#define INT_MIN (-INT_MAX - 1)\n#define UINT_MAX 4294967295U\n"
+    "#define FLT_MAX 3.402823466e38F\n#define FLT_EPSILON 1.192092896e-7F\n";
+
+typedef struct {
+  char *key; /* the capability and the text */
+  WplCompiled compiled;
+  int64_t compile_ns;
+} Memory;
+
+struct WplCompiler {
+  GQueue memories; /* the latest first */
+};
+
+static void memory_free(void *data) {
+  Memory *memory = data;
+  g_free(memory->key);
+  wpl_compiled_clear(&memory->compiled);
+  g_free(memory);
+}
+
+WplCompiler *wpl_compiler_new(void) {
+  return g_new0(WplCompiler, 1);
+}
+
+void wpl_compiler_free(WplCompiler *compiler) {
+  g_queue_clear_full(&compiler->memories, memory_free);
+  g_free(compiler);
+}
+
+/* Kernel i has the symbols 2i and, for its parameters, 2i + 1. */
+static Memory *compile_afresh(const WplSource *source, const char *capability, GError **error) {
+  const int64_t start_ns = wpl_now_ns();
+  g_autofree char *text =
+      g_strconcat(prelude, wpl_parameters_prelude, "#line 1\n", source->text, "\n", NULL);
+  g_auto(GStrv) expressions = g_new0(char *, 2 * source->n_kernels + 1);
+  Memory memory = {0};
+  for (size_t i = 0; i < source->n_kernels; i++) {
+    expressions[2 * i] = g_strdup(source->kernels[i]);
+    expressions[2 * i + 1] = wpl_parameters_expression(source->kernels[i]);
+  }
+  if (!wpl_nvrtc_compile(text, (const char *const *)expressions, capability, &memory.compiled,
+                         error))
+    return NULL;
+  memory.compile_ns = wpl_now_ns() - start_ns;
+  return g_memdup2(&memory, sizeof memory);
+}
+
+static const Memory *compile(WplCompiler *self, const WplSource *source, const char *capability,
+                             GError **error) {
+  g_autofree char *key = g_strjoin("\n", capability ?: "", source->text, NULL);
+  GList *link = self->memories.head;
+  while (link && !g_str_equal(((Memory *)link->data)->key, key))
+    link = link->next;
+  Memory *memory = link ? link->data : compile_afresh(source, capability, error);
+  if (!memory)
+    return NULL;
+  if (link)
+    g_queue_delete_link(&self->memories, link);
+  else
+    memory->key = g_steal_pointer(&key);
+  g_queue_push_head(&self->memories, memory);
+  if (self->memories.length > N_REMEMBERED)
+    memory_free(g_queue_pop_tail(&self->memories));
+  return memory;
+}
+
+static bool fits(const WplCompiled *compiled, size_t kernel, const WplSignature *signature) {
+  g_autofree char *objection =
+      wpl_parameters_bind(compiled->symbols[2 * kernel + 1], signature, &(WplProgram){0});
+  return !objection;
+}
+
+/* A name says most. Parameters alone suggest only a task that no other looks like. */
+static const WplSample *guess_task(const WplSource *source, const WplCompiled *compiled) {
+  static const char *const by_parameters[] = {"vector-add", "saxpy", "add-int", "hello",
+                                              "transpose"};
+  WplSignature signature;
+  for (size_t i = 0; wpl_task_at(i) && wpl_task_signature(wpl_task_at(i), &signature); i++)
+    for (size_t kernel = 0; kernel < source->n_kernels; kernel++)
+      if (!wpl_task_at(i)->mistake && g_str_equal(source->kernels[kernel], signature.kernel))
+        return wpl_task_at(i);
+  for (size_t i = 0; i < G_N_ELEMENTS(by_parameters); i++) {
+    const WplSample *task = wpl_task_find(by_parameters[i], NULL);
+    wpl_task_signature(task, &signature);
+    for (size_t kernel = 0; kernel < source->n_kernels; kernel++)
+      if (fits(compiled, kernel, &signature))
+        return task;
+  }
+  return NULL;
+}
+
+/* The one with the task's name, else the first whose parameters fit, else the first. */
+static size_t choose_kernel(const WplSource *source, const WplCompiled *compiled,
+                            const WplSignature *signature) {
+  for (size_t i = 0; i < source->n_kernels; i++)
+    if (g_str_equal(source->kernels[i], signature->kernel))
+      return i;
+  for (size_t i = 0; i < source->n_kernels; i++)
+    if (fits(compiled, i, signature))
+      return i;
+  return 0;
+}
+
+static WplProgram *bind(const WplSource *source, const WplCompiled *compiled,
+                        const WplSignature *signature, WplOwnKernel *own) {
+  const size_t kernel = choose_kernel(source, compiled, signature);
+  g_autoptr(WplProgram) program = g_new0(WplProgram, 1);
+  g_autofree char *objection =
+      wpl_parameters_bind(compiled->symbols[2 * kernel + 1], signature, program);
+  g_autofree char *prototype = wpl_signature_text(signature);
+  g_autofree char *hint =
+      objection ? g_strconcat("Write it as ", prototype, NULL)
+                : g_strdup_printf("To run another, call that one %s.", signature->kernel);
+  own->name = g_strdup(source->kernels[kernel]);
+  if (objection || (source->n_kernels > 1 && !g_str_equal(own->name, signature->kernel)))
+    wpl_diagnostics_add(own->diagnostics, objection ? WPL_SEVERITY_ERROR : WPL_SEVERITY_NOTE,
+                        source->kernel_lines[kernel],
+                        objection ?: "Of the kernels here, this is the one that runs.", hint);
+  program->name = g_strdup(own->name);
+  program->symbol = g_strdup(compiled->symbols[2 * kernel]);
+  program->image = g_bytes_ref(compiled->image);
+  program->shape = source->shape;
+  return objection ? NULL : g_steal_pointer(&program);
+}
+
+WplProgram *wpl_compile(WplCompiler *compiler, const char *text, const WplSample **task,
+                        const char *capability, WplOwnKernel *own, GError **error) {
+  WplSignature signature;
+  if (strlen(text) > WPL_MAX_SOURCE_BYTES) {
+    wpl_diagnostics_add(own->diagnostics, WPL_SEVERITY_ERROR, WPL_UNKNOWN,
+                        "The text is longer than 128 KiB.", "Leave only the kernel in it.");
+    return NULL;
+  }
+  g_autoptr(WplSource) source = wpl_source_new(text, own->diagnostics);
+  const Memory *memory = compile(compiler, source, capability, error);
+  if (!memory)
+    return NULL;
+  own->compile_ns = memory->compile_ns;
+  if (source->n_kernels == 0) {
+    wpl_task_signature(*task ?: wpl_task_at(0), &signature);
+    g_autofree char *prototype = wpl_signature_text(&signature);
+    g_autofree char *hint = g_strconcat("A kernel begins like this: ", prototype, NULL);
+    wpl_diagnostics_add(own->diagnostics, WPL_SEVERITY_ERROR, WPL_UNKNOWN, "There is no kernel.",
+                        hint);
+  }
+  wpl_diagnostics_from_log(own->diagnostics, memory->compiled.log, !memory->compiled.image);
+  if (wpl_diagnostics_first_error(own->diagnostics))
+    return NULL;
+  *task = *task ?: guess_task(source, &memory->compiled);
+  if (*task && wpl_task_signature(*task, &signature))
+    return bind(source, &memory->compiled, &signature, own);
+  wpl_diagnostics_add(own->diagnostics, WPL_SEVERITY_ERROR, source->kernel_lines[0],
+                      "Neither the kernel’s name nor its parameters say what it is for.",
+                      "Name the exercise with --exercise.");
+  return NULL;
+}

@@ -1,0 +1,113 @@
+#include "kernel/hints.h"
+
+#include <string.h>
+
+static const struct {
+  const char *pattern;
+  const char *hint;
+} hints[] = {
+    {"identifier \"(?i:thread|block|grid)_?(?i:idx?|index|dim)\\w*\"",
+     "The names are threadIdx, blockIdx, blockDim and gridDim, each followed by .x or .y."},
+    {"identifier \"_*(?i:sync_?threads?)_*\"",
+     "It is spelt __syncthreads(), with two underscores."},
+    {"\"(cuda[A-Z]\\w*|cout|endl|rand|std)\"|namespace \"std\"",
+     "That exists only on the host. Warpline makes and copies the buffers, and a kernel prints "
+     "with "
+     "printf."},
+    {"identifier \"n\"",
+     "Add size_t n to the kernel’s parameters, and it gets the number of elements."},
+    {"expected a \";\"", "The semicolon is most often missing from the line before."},
+    {"expected a \"}\"", "A brace that was opened is never closed."},
+    {"\"(const )?(uint3|dim3)\"|no operator \".\" matches",
+     "threadIdx, blockIdx and blockDim each have three parts. Write threadIdx.x."},
+    {"void return type",
+     "A kernel returns nothing. Make it void, and write the result to the output."},
+    {"modifiable lvalue", "A const pointer is for reading. Write to the output."},
+    {"must have a constant value",
+     "The length of an array in a kernel is a constant, such as 256."},
+    {"unrecognized token",
+     "That character is no part of C++. It may have been pasted in; type it again."},
+    {"too much shared data", "A block’s __shared__ arrays may take 48 KiB in all."},
+};
+
+static const char *hint_for(const char *message) {
+  for (size_t i = 0; i < G_N_ELEMENTS(hints); i++)
+    if (g_regex_match_simple(hints[i].pattern, message, G_REGEX_RAW, 0))
+      return hints[i].hint;
+  return NULL;
+}
+
+void wpl_diagnostics_from_log(GArray *diagnostics, const char *log, bool has_failed) {
+  g_autoptr(GRegex) regex =
+      g_regex_new("^(?:kernel\\.cu\\((\\d{1,9})\\): |ptxas[^:\\n]*?|At end of "
+                  "source: |nvrtc: )(?:catastrophic )?(error|warning|fatal)[^:\\n]*: (.{1,400})",
+                  G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+  g_autoptr(GMatchInfo) match = NULL;
+  for (g_regex_match(regex, log, 0, &match); g_match_info_matches(match);
+       g_match_info_next(match, NULL)) {
+    g_auto(GStrv) parts = g_match_info_fetch_all(match);
+    wpl_diagnostics_add(diagnostics, *parts[2] == 'w' ? WPL_SEVERITY_WARNING : WPL_SEVERITY_ERROR,
+                        g_ascii_strtoll(parts[1], NULL, 10) ?: WPL_UNKNOWN, parts[3],
+                        hint_for(parts[3]));
+  }
+  if (!has_failed || wpl_diagnostics_first_error(diagnostics))
+    return;
+  g_autofree char *start = g_strndup(log, MIN(strcspn(log, "\n"), 400));
+  if (strstr(log, "__nv_name_map"))
+    wpl_diagnostics_add(
+        diagnostics, WPL_SEVERITY_ERROR, WPL_UNKNOWN, "The kernel cannot be reached by its name.",
+        "Put it outside any namespace or #if, and give it a name that nothing else has.");
+  else
+    wpl_diagnostics_add(diagnostics, WPL_SEVERITY_ERROR, WPL_UNKNOWN,
+                        *start ? start : "The compiler gave up.", NULL);
+}
+
+static const struct {
+  const char *error;
+  const char *explanation;
+} faults[] = {
+    {"cudaErrorIllegalAddress",
+     "The kernel read or wrote memory that is not its own. Check each index against the length of "
+     "its array; an unsigned index that goes below 0 becomes huge."},
+    {"cudaErrorAssert", "An assert in the kernel failed."},
+    {"cudaErrorMisalignedAddress",
+     "The kernel used an address that does not suit its type. A float4 must start at a multiple of "
+     "four floats."},
+    {"cudaErrorInvalidAddressSpace", "The kernel used a pointer to the wrong kind of memory."},
+    {"cudaErrorHardwareStackError",
+     "The kernel ran out of stack. Look for recursion that never ends."},
+    {"cudaErrorIllegalInstruction", "The GPU refused an instruction. Look for a __syncthreads or a "
+                                    "shuffle that only some threads reach."},
+    {"cudaErrorLaunchFailure", "The kernel stopped the GPU. Look for an index past the end of a "
+                               "__shared__ array, or a trap."},
+    {"cudaErrorLaunchOutOfResources",
+     "A block of this size needs more registers than a multiprocessor has. Use smaller blocks."},
+};
+
+/* "kernel.cu:5: void f(): block: [0,0,0], thread: [3,0,0] Assertion `i < 3` failed." */
+static char *describe_assertion(WplRun *run, const char *complaints) {
+  g_autoptr(GRegex) regex =
+      g_regex_new("kernel\\.cu:(\\d{1,9}):.*block: (\\[[0-9,]+\\]), thread: (\\[[0-9,]+\\]) "
+                  "Assertion `(.{0,200})` failed",
+                  G_REGEX_RAW, 0, NULL);
+  g_autoptr(GMatchInfo) match = NULL;
+  if (!g_regex_match(regex, complaints, 0, &match))
+    return NULL;
+  g_auto(GStrv) parts = g_match_info_fetch_all(match);
+  g_autofree char *message =
+      g_strdup_printf("assert(%s) failed in thread %s of block %s.", parts[4], parts[3], parts[2]);
+  wpl_diagnostics_add(run->own.diagnostics, WPL_SEVERITY_ERROR, g_ascii_strtoll(parts[1], NULL, 10),
+                      message, NULL);
+  return g_strdup_printf("On line %s, %s", parts[1], message);
+}
+
+void wpl_explain_fault(WplRun *run, const char *complaints) {
+  for (size_t i = 0; run->status == WPL_STATUS_ERROR && i < G_N_ELEMENTS(faults); i++) {
+    if (!strstr(run->message, faults[i].error))
+      continue;
+    g_autofree char *assertion = describe_assertion(run, complaints);
+    g_free(run->message);
+    run->message = g_strdup_printf("%s (%s)", assertion ?: faults[i].explanation, faults[i].error);
+    return;
+  }
+}

@@ -1,0 +1,21 @@
+/* Makes what a person pasted fit for NVRTC, keeping every line in its place. */
+#pragma once
+
+#include "model/own-kernel.h"
+#include "plan/program.h"
+
+#define WPL_MAX_KERNELS 16
+
+typedef struct {
+  char *text;
+  char *kernels[WPL_MAX_KERNELS]; /* the names of those that it defines */
+  int64_t kernel_lines[WPL_MAX_KERNELS];
+  size_t n_kernels;
+  WplShape shape;
+} WplSource;
+
+/* Adds to `diagnostics` what it left out, and what it can tell is wrong. */
+WplSource *wpl_source_new(const char *text, GArray *diagnostics);
+void wpl_source_free(WplSource *source);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WplSource, wpl_source_free)

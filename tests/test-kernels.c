@@ -1,0 +1,218 @@
+/* Compiling what people write, with the real NVRTC, and what the exercises expect. */
+#include "kernel/compiler.h"
+#include "kernel/drafts.h"
+#include "tests/processes.h"
+#include "tests/run-checks.h"
+
+#define PARAMETERS "(const float *a, const float *b, float *c, size_t n)"
+#define KERNEL "__global__ void vector_add" PARAMETERS
+
+typedef struct {
+  WplProgram *program;
+  const WplSample *task;
+  WplOwnKernel own;
+} Result;
+
+static void result_clear(Result *result) {
+  g_clear_pointer(&result->program, wpl_program_free);
+  wpl_own_kernel_clear(&result->own);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Result, result_clear)
+
+/* False, with the test skipped, where there is no NVRTC. */
+static bool compile(Result *result, const char *task, const char *text) {
+  g_autoptr(GError) error = NULL;
+  g_autoptr(WplCompiler) compiler = wpl_compiler_new();
+  *result = (Result){.task = task ? wpl_task_find(task, NULL) : NULL};
+  wpl_own_kernel_init(&result->own);
+  result->program = wpl_compile(compiler, text, &result->task, NULL, &result->own, &error);
+  if (error)
+    g_test_skip(error->message);
+  return !error;
+}
+
+static void test_what_beginners_paste(void) {
+  static const char *const texts[] = {
+      "#include <stdio.h>\n#include <cuda_runtime.h> /* a\n b */\n" KERNEL " { printf(\"}\"); }",
+      "#include <cstdint>\n" KERNEL " { uint32_t i = INT_MAX; c[i] = std::size_t(n) * FLT_MAX; }",
+      "extern \"C\" " KERNEL " {}",
+      "extern \"C\" {\nstatic __global__ __launch_bounds__(256) void\nmine" PARAMETERS " {}\n}",
+      "float twice(float x) { return 2 * x; }\n" KERNEL " { *c = twice(*a); }",
+      "```cuda\r\n" KERNEL "\u00A0{ printf(“%d”, 2 − 1); }\r\n```",
+      "// __global__ void old(int x) {}\n" KERNEL ";\n" KERNEL " {}",
+      "using namespace std;\n#define CHECK(x) { if (x) \\\n exit(1); }\nconst int N = "
+      "sizeof(int);\n"
+      "std::vector<float> v;\nvoid fill(float *);\n" KERNEL " { *c = N; }\n"
+      "int main() { // it's {\n cout << '{'; vector_add<<<1, 1>>>(0, 0, 0, 0); }"};
+  for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+    g_auto(Result) result;
+    if (!compile(&result, NULL, texts[i]))
+      return;
+    if (!result.program)
+      g_error("Text %zu: %s", i, wpl_diagnostics_first_error(result.own.diagnostics)->message);
+    g_assert_cmpstr(result.task->name, ==, "vector-add");
+  }
+}
+
+static void test_hints(void) {
+  static const struct {
+    const char *text;
+    int64_t line;
+    const char *message;
+    const char *hint;
+  } cases[] = {
+      {"", WPL_UNKNOWN, "no kernel", KERNEL},
+      {"void add(float *a) {}\nint main() {}", WPL_UNKNOWN, "no kernel", "__global__"},
+      {"#include <stdio.h>\r\n\r\n" KERNEL " {\r\n c[threadidx.x] = 1; }", 4, "undefined",
+       "threadIdx"},
+      {KERNEL " {\n int i = 0\n c[i] = 1; }", 3, "expected", "line before"},
+      {KERNEL " {\n a[0] = 1; }", 2, "lvalue", "const"},
+      {KERNEL " { cudaMalloc(&c, n); }", 1, "cudaMalloc", "only on the host"},
+      {KERNEL " {", WPL_UNKNOWN, "expected", "never closed"},
+      {"__global__ int f" PARAMETERS " { return 0; }", 1, "void", "returns nothing"},
+      {"namespace mine { " KERNEL " {} }", WPL_UNKNOWN, "by its name", "namespace"},
+      {"\n__global__ void f(int *a, int *b, int *c, int n) {}", 2, "points to int", KERNEL},
+      {"__global__ void f(float *a, float *c, int n) {}", 1, "2 pointers", KERNEL},
+      {"__global__ void f(float *a, float *b, float *c) {}", 1, "0 integers", KERNEL},
+      {"__global__ void f(float *a, float *b, float *c, float n) {}", 1, "type float", KERNEL},
+      {"__global__ void f(float **a, float *b, float *c, int n) {}", 1, "another type", KERNEL},
+      {"typedef const float *P; __global__ void f(P a, P b, P c, int n) {}", 1, "const", KERNEL},
+      {"\n// launch: block=64x32\n" KERNEL " {}", 2, "launch line", "1,024"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_auto(Result) result;
+    if (!compile(&result, "vector-add", cases[i].text))
+      return;
+    const WplDiagnostic *first = wpl_diagnostics_first_error(result.own.diagnostics);
+    g_assert_true(first && !result.program);
+    assert_contains(first->message, cases[i].message);
+    assert_contains(first->hint, cases[i].hint);
+    g_assert_cmpint(first->line, ==, cases[i].line);
+  }
+}
+
+static void test_parameters_in_any_order(void) {
+  static const WplArgument wanted[] = {{WPL_ARGUMENT_PLACE, 2},
+                                       {WPL_ARGUMENT_COUNT_32, 0},
+                                       {WPL_ARGUMENT_PLACE, 0},
+                                       {WPL_ARGUMENT_FACTOR, 0},
+                                       {WPL_ARGUMENT_PLACE, 1}};
+  g_auto(Result) result;
+  if (!compile(&result, "saxpy",
+               "__global__ void other(int *p) {}\nextern \"C\" __global__ void f(float *out, const "
+               "unsigned n, const float *__restrict__ x, float a, float const *y) {}"))
+    return;
+  g_assert_cmpstr(result.program->symbol, ==, "f");
+  g_assert_cmpuint(result.program->n_arguments, ==, G_N_ELEMENTS(wanted));
+  for (size_t i = 0; i < G_N_ELEMENTS(wanted); i++)
+    g_assert_true(result.program->arguments[i].kind == wanted[i].kind &&
+                  result.program->arguments[i].index == wanted[i].index);
+}
+
+static void test_every_bundled_text_compiles(void) {
+  for (size_t i = 0; wpl_task_at(i / 2); i++) {
+    const WplSample *task = wpl_task_at(i / 2);
+    g_autofree char *text = (i % 2 ? wpl_task_solution : wpl_task_start)(task);
+    g_assert_true(text || (i % 2 && !task->is_exercise));
+    if (!text)
+      continue;
+    g_auto(Result) result;
+    if (!compile(&result, task->is_exercise ? NULL : task->name, text))
+      return;
+    g_assert_true(result.program && result.task == task && result.own.diagnostics->len == 0);
+  }
+}
+
+static WplLaunch launch_of(const char *task, int64_t size, int64_t block_y, WplShape shape) {
+  const WplDevice device = {.max_threads_per_block = 1024, .resident_threads = 8192};
+  const WplProgram program = {.shape = shape};
+  g_autoptr(WplRequest) request = request_for(task, WPL_MODE_PINNED, size, WPL_VARIANT_UNKNOWN);
+  request->block = 64;
+  request->block_y = block_y;
+  g_autoptr(WplPlan) plan = wpl_sample_plan(wpl_task_find(task, NULL), request, &device, NULL);
+  g_assert_true(wpl_program_apply(&program, request, &device, plan, NULL));
+  return wpl_plan_step(plan, plan->steps->len - 3)->launch;
+}
+
+static void test_launch_shapes(void) {
+  const WplLaunch matrix = launch_of("transpose", 137 * 511, 4, (WplShape){.each = 8});
+  g_assert_true(wpl_launch_count(&matrix, 0) == 137 && wpl_launch_count(&matrix, 1) == 511);
+  g_assert_true(matrix.n_blocks == 8 && matrix.grid_y == 5);
+  g_assert_cmpuint(launch_of("reverse", 1003, 1, (WplShape){0}).n_blocks, ==, 16);
+  g_assert_cmpuint(launch_of("reverse", 1003, 2, (WplShape){.each = 4}).n_blocks, ==, 2);
+  g_assert_cmpuint(launch_of("sum", 1000000, 1, (WplShape){.fills_device = true}).n_blocks, ==,
+                   128);
+  g_assert_cmpuint(launch_of("grid-rounded-down", 1003, 1, (WplShape){0}).n_blocks, ==, 15);
+  g_assert_cmpuint(
+      launch_of("sum", 9, 2, (WplShape){.shared_bytes = WPL_UNKNOWN, .has_dynamic_shared = true})
+          .shared_bytes,
+      ==, 512);
+}
+
+#define ROWS 17
+#define COLUMNS 59
+#define N (ROWS * COLUMNS)
+
+typedef union {
+  float floats[N];
+  int32_t ints[N];
+} Vector;
+
+/* Each task as its summary words it, from the inputs that it really gives. */
+static size_t solve(const char *name, const Vector *a, const Vector *b, Vector *out) {
+  for (int i = 0; i < N; i++) {
+    if (g_str_equal(name, "vector-add") || g_str_equal(name, "saxpy"))
+      out->floats[i] = (float)((*name == 's' ? 2.5 : 1) * a->floats[i] + b->floats[i]);
+    else if (g_str_equal(name, "reverse"))
+      out->ints[N - 1 - i] = a->ints[i];
+    else if (g_str_equal(name, "sum"))
+      out->ints[0] += a->ints[i];
+    else if (g_str_equal(name, "histogram"))
+      out->ints[a->ints[i]]++;
+    else if (g_str_equal(name, "transpose"))
+      out->ints[i % COLUMNS * ROWS + i / COLUMNS] = a->ints[i];
+    else
+      for (int to = MAX(i - 3, 0); to <= MIN(i + 3, N - 1); to++)
+        out->ints[to] += a->ints[i];
+  }
+  return g_str_equal(name, "sum") ? 1 : g_str_equal(name, "histogram") ? 256 : N;
+}
+
+static void test_references(void) {
+  for (const WplSample *const *task = wpl_exercises; *task; task++) {
+    g_autoptr(WplRequest) request =
+        request_for((*task)->name, WPL_MODE_PINNED, N, WPL_VARIANT_UNKNOWN);
+    Vector vectors[4] = {0};
+    for (size_t input = 0; input < 2; input++)
+      (*task)->fill(input, &(WplSlice){request, 0, N, &vectors[input]});
+    const size_t length = solve((*task)->name, &vectors[0], &vectors[1], &vectors[2]);
+    (*task)->expect(&(WplSlice){request, 0, length - length / 2, &vectors[3]});
+    if (length > 1)
+      (*task)->expect(&(WplSlice){request, length - length / 2, length / 2,
+                                  &vectors[3].ints[length - length / 2]});
+    g_assert_cmpmem(&vectors[2], 4 * length, &vectors[3], 4 * length);
+  }
+}
+
+static void test_drafts_lose_nothing(void) {
+  g_autofree char *folder = scratch_path("drafts");
+  g_assert_null(wpl_draft_load(folder, "sum"));
+  g_assert_true(wpl_draft_save(folder, "sum", "first", NULL, NULL) &&
+                wpl_draft_save(folder, "sum", "one window", "first", NULL) &&
+                wpl_draft_save(folder, "sum", "another", "first", NULL));
+  g_autofree char *text = wpl_draft_load(folder, "sum");
+  g_assert_cmpstr(text, ==, "another");
+  assert_shell("echo \"[$(cat drafts/replaced/*)]\"", 0, "[one window]");
+}
+
+int main(int argc, char **argv) {
+  g_test_init(&argc, &argv, NULL);
+  g_test_add_func("/kernels/what-beginners-paste", test_what_beginners_paste);
+  g_test_add_func("/kernels/hints", test_hints);
+  g_test_add_func("/kernels/parameters-in-any-order", test_parameters_in_any_order);
+  g_test_add_func("/kernels/every-bundled-text-compiles", test_every_bundled_text_compiles);
+  g_test_add_func("/kernels/launch-shapes", test_launch_shapes);
+  g_test_add_func("/kernels/references", test_references);
+  g_test_add_func("/kernels/drafts-lose-nothing", test_drafts_lose_nothing);
+  return g_test_run();
+}

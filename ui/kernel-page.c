@@ -1,0 +1,204 @@
+#include "ui/kernel-page.h"
+
+#include "kernel/drafts.h"
+#include "kernel/tasks.h"
+#include "ui/kernel-result.h"
+#include "ui/widgets.h"
+
+#define REST_MS 300
+#define EDITOR_SHARE 0.52
+
+struct _WplKernelPage {
+  GtkBox parent_instance;
+  GtkLabel *title;
+  GtkLabel *summary;
+  WplEditor *editor;
+  GtkPaned *paned;
+  AdwBin *result;
+
+  const WplSample *task; /* NULL until the page is first used */
+  char *kept;            /* the text as it was loaded or last saved */
+  guint rest_timer;
+  WplRun *runs[2];
+};
+
+G_DEFINE_FINAL_TYPE(WplKernelPage, wpl_kernel_page, GTK_TYPE_BOX)
+
+WplEditor *wpl_kernel_page_get_editor(WplKernelPage *self) {
+  return self->editor;
+}
+
+WplRun *wpl_kernel_page_get_run(WplKernelPage *self, size_t back) {
+  return self->runs[back];
+}
+
+static void complain(WplKernelPage *self, const GError *error) {
+  g_autofree char *message =
+      g_strdup_printf("Your kernel was not kept on disk, so save it yourself. %s", error->message);
+  g_signal_emit_by_name(self, "trouble", message);
+}
+
+void wpl_kernel_page_keep(WplKernelPage *self) {
+  g_autoptr(GError) error = NULL;
+  g_autofree char *folder = wpl_drafts_folder();
+  g_autofree char *text = self->task ? wpl_editor_get_text(self->editor) : NULL;
+  if (!text || g_str_equal(text, self->kept))
+    return;
+  if (!wpl_draft_save(folder, self->task->name, text, self->kept, &error)) {
+    complain(self, error);
+    return;
+  }
+  g_free(self->kept);
+  self->kept = g_steal_pointer(&text);
+}
+
+static gboolean on_rested(void *data) {
+  WplKernelPage *self = data;
+  self->rest_timer = 0;
+  wpl_kernel_page_keep(self);
+  g_signal_emit_by_name(self, "settled");
+  return G_SOURCE_REMOVE;
+}
+
+static void on_edited(WplKernelPage *self) {
+  g_clear_handle_id(&self->rest_timer, g_source_remove);
+  self->rest_timer = g_timeout_add(REST_MS, on_rested, self);
+}
+
+static void show_result(WplKernelPage *self, GtkWidget *result, bool is_tall) {
+  const bool was_tall = gtk_paned_get_resize_end_child(self->paned);
+  adw_bin_set_child(self->result, result);
+  gtk_paned_set_resize_end_child(self->paned, is_tall);
+  if (is_tall != was_tall)
+    gtk_paned_set_position(
+        self->paned,
+        is_tall ? (int)(EDITOR_SHARE * gtk_widget_get_height(GTK_WIDGET(self->paned))) : -1);
+}
+
+static void forget_runs(WplKernelPage *self) {
+  for (size_t i = 0; i < G_N_ELEMENTS(self->runs); i++)
+    g_clear_pointer(&self->runs[i], wpl_run_unref);
+}
+
+/* A text that the disk would not take stays in memory, until its task is chosen again. */
+static char *exchange_text(WplKernelPage *self, const WplSample *next) {
+  g_autofree char *text = wpl_editor_get_text(self->editor);
+  if (self->task && !g_str_equal(text, self->kept))
+    g_object_set_data_full(G_OBJECT(self), self->task->name, g_steal_pointer(&text), g_free);
+  return g_object_steal_data(G_OBJECT(self), next->name);
+}
+
+void wpl_kernel_page_set_task(WplKernelPage *self, const WplSample *task) {
+  if (task == self->task)
+    return;
+  wpl_kernel_page_keep(self);
+  g_autofree char *unkept = exchange_text(self, task);
+  g_autofree char *folder = wpl_drafts_folder();
+  g_autofree char *solution = wpl_task_solution(task);
+  GtkWidget *invitation =
+      wpl_line_new("Ctrl+Enter compiles it, runs it and checks the result.", "dim-label");
+  g_object_set(invitation, "xalign", 0.5, "margin-top", 4, "margin-bottom", 4, NULL);
+  self->task = task;
+  g_free(self->kept);
+  self->kept = wpl_draft_load(folder, task->name) ?: wpl_task_start(task);
+  wpl_editor_set_text(self->editor, unkept ?: self->kept, false);
+  gtk_label_set_text(self->title, task->title);
+  gtk_label_set_text(self->summary, task->summary);
+  gtk_widget_action_set_enabled(GTK_WIDGET(self), "kernel.solution", solution != NULL);
+  forget_runs(self);
+  show_result(self, invitation, false);
+}
+
+void wpl_kernel_page_replace(WplKernelPage *self, const char *text) {
+  g_autoptr(GError) error = NULL;
+  g_autofree char *folder = wpl_drafts_folder();
+  g_autofree char *old = wpl_editor_get_text(self->editor);
+  if (g_str_equal(old, text))
+    return;
+  if (!wpl_draft_set_aside(folder, self->task->name, old, &error))
+    complain(self, error);
+  wpl_editor_set_text(self->editor, text, true);
+  gtk_widget_grab_focus(GTK_WIDGET(self->editor));
+}
+
+void wpl_kernel_page_show_run(WplKernelPage *self, WplRun *run) {
+  if (g_strcmp0(run->request.sample, self->task->name) != 0)
+    return;
+  if (self->runs[0] && self->runs[0]->spans.count > 0) {
+    g_clear_pointer(&self->runs[1], wpl_run_unref);
+    self->runs[1] = g_steal_pointer(&self->runs[0]);
+  }
+  g_clear_pointer(&self->runs[0], wpl_run_unref);
+  self->runs[0] = wpl_run_ref(run);
+  wpl_editor_mark(self->editor, run);
+  show_result(self, wpl_kernel_result_new(run), run->spans.count > 0 || run->own.printed);
+}
+
+static void act_replace(GtkWidget *widget, const char *action, GVariant *parameter) {
+  WplKernelPage *self = WPL_KERNEL_PAGE(widget);
+  g_autofree char *text =
+      (g_str_equal(action, "kernel.solution") ? wpl_task_solution : wpl_task_start)(self->task);
+  wpl_kernel_page_replace(self, text);
+}
+
+static GtkWidget *bar_new(WplKernelPage *self) {
+  static const char *const buttons[][3] = {
+      {"Start Over", "kernel.start-over", "Go back to the starting point. Ctrl+Z undoes it."},
+      {"Solution", "kernel.solution", "Show the tuned solution. Ctrl+Z brings yours back."},
+      {"Save As…", "win.save", "Save the text as a .cu file (Ctrl+S)"}};
+  GtkWidget *bar = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 2);
+  self->title = GTK_LABEL(wpl_line_new("", "heading"));
+  gtk_widget_set_hexpand(GTK_WIDGET(self->title), TRUE);
+  gtk_widget_add_css_class(bar, "pane-bar");
+  gtk_box_append(GTK_BOX(bar), GTK_WIDGET(self->title));
+  for (size_t i = 0; i < G_N_ELEMENTS(buttons); i++)
+    gtk_box_append(GTK_BOX(bar), g_object_new(GTK_TYPE_BUTTON, "label", buttons[i][0],
+                                              "action-name", buttons[i][1], "tooltip-text",
+                                              buttons[i][2], "has-frame", FALSE, NULL));
+  return bar;
+}
+
+static void wpl_kernel_page_init(WplKernelPage *self) {
+  GtkWidget *card = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "overflow",
+                                 GTK_OVERFLOW_HIDDEN, "height-request", 200, "margin-start", 3,
+                                 "margin-end", 3, "margin-top", 3, "margin-bottom", 3, NULL);
+  self->summary = GTK_LABEL(wpl_line_new("", "dim-label"));
+  g_object_set(self->summary, "margin-start", 16, "margin-end", 16, "margin-bottom", 8, NULL);
+  self->editor = g_object_new(WPL_TYPE_EDITOR, NULL);
+  self->result = g_object_new(ADW_TYPE_BIN, "margin-start", 3, "margin-end", 3, "margin-top", 3,
+                              "margin-bottom", 3, NULL);
+  gtk_widget_add_css_class(card, "card");
+  gtk_box_append(GTK_BOX(card), bar_new(self));
+  gtk_box_append(GTK_BOX(card), GTK_WIDGET(self->summary));
+  gtk_box_append(GTK_BOX(card), GTK_WIDGET(self->editor));
+  self->paned = g_object_new(GTK_TYPE_PANED, "orientation", GTK_ORIENTATION_VERTICAL, "hexpand",
+                             TRUE, "wide-handle", TRUE, "start-child", card, "end-child",
+                             self->result, "shrink-start-child", FALSE, "shrink-end-child", FALSE,
+                             "resize-end-child", FALSE, NULL);
+  gtk_widget_add_css_class(GTK_WIDGET(self->paned), "gapped");
+  g_object_set(self, "margin-top", 9, "margin-bottom", 9, "margin-start", 9, "margin-end", 9, NULL);
+  gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->paned));
+  g_signal_connect_swapped(self->editor, "changed", G_CALLBACK(on_edited), self);
+}
+
+static void wpl_kernel_page_dispose(GObject *object) {
+  g_clear_handle_id(&WPL_KERNEL_PAGE(object)->rest_timer, g_source_remove);
+  G_OBJECT_CLASS(wpl_kernel_page_parent_class)->dispose(object);
+}
+
+static void wpl_kernel_page_finalize(GObject *object) {
+  forget_runs(WPL_KERNEL_PAGE(object));
+  g_free(WPL_KERNEL_PAGE(object)->kept);
+  G_OBJECT_CLASS(wpl_kernel_page_parent_class)->finalize(object);
+}
+
+static void wpl_kernel_page_class_init(WplKernelPageClass *class) {
+  G_OBJECT_CLASS(class)->dispose = wpl_kernel_page_dispose;
+  G_OBJECT_CLASS(class)->finalize = wpl_kernel_page_finalize;
+  gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "kernel.start-over", NULL, act_replace);
+  gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "kernel.solution", NULL, act_replace);
+  g_signal_new("settled", WPL_TYPE_KERNEL_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+               0);
+  g_signal_new("trouble", WPL_TYPE_KERNEL_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+               1, G_TYPE_STRING);
+}
