@@ -92,7 +92,7 @@ cuda_from_conda() {
   conda=$(command -v micromamba || command -v mamba || command -v conda) || return
   say "Installing CUDA 12.9 from conda-forge into $source_dir/.cuda. WARPLINE_GET_CUDA=no skips this."
   "$conda" create -y -q -p "$source_dir/.cuda" --override-channels -c conda-forge \
-    cuda-version=12.9 cuda-nvcc-impl cuda-cudart-static cuda-cupti-dev cuda-nvtx-dev
+    cuda-version=12.9 cuda-nvcc-impl cuda-cudart-static cuda-cupti-dev cuda-nvtx-dev cuda-nvrtc
 }
 
 # Configures the first time, and again when a toolkit or the arguments have changed.

@@ -103,8 +103,10 @@ engine_lib = static_library('wpl-engine',
   'engine/verify.c',
   'kernel/compiler.c',
   'kernel/hints.c',
+  'kernel/items.c',
   'kernel/nvrtc.c',
   'kernel/parameters.c',
+  'kernel/prelude.c',
   'kernel/source.c',
   # A kernel that overruns adds guard bytes, and on a GPU such sums wrap. The second flag
   # lets loops ask for vector instructions, and brings in no OpenMP library. Under a sanitizer

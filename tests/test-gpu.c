@@ -190,7 +190,7 @@ static void test_starting_points(void) {
       ADD("if (i == 7 && n > 99999) printf(\"seven\\n\"); if (i < n) c[i] = a[i] + b[i];"),
       "streams=2");
   g_autoptr(WplRun) flood =
-      run_source(client, "vector-add", ADD("printf(\"%d\\n\", (int)i);"), NULL);
+      run_source(client, "vector-add", ADD("if (i < 9000) printf(\"%d\\n\", (int)i);"), NULL);
   g_autoptr(WplRun) dynamic =
       run_source(client, "sum",
                  ON_INTS("extern __shared__ int s[]; s[threadIdx.x] = i < n ? in[i] : 0; "

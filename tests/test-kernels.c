@@ -41,6 +41,16 @@ static void test_what_beginners_paste(void) {
       "float twice(float x) { return 2 * x; }\n" KERNEL " { *c = twice(*a); }",
       "```cuda\r\n" KERNEL "\u00A0{ printf(“%d”, 2 − 1); }\r\n```",
       "// __global__ void old(int x) {}\n" KERNEL ";\n" KERNEL " {}",
+      "%%writefile a.cu\n// launch: block=64 // why\n#define TWICE(x) (2 * (x))\n__global__ void "
+      "__launch_bounds__(TWICE(32)) f" PARAMETERS " {}",
+      "#if 0\n__global__ void old(int x) {}\n#endif\n__global__ void f" PARAMETERS " {}",
+      "typedef unsigned long long uint64_t;\n#define M_PI 3\n" KERNEL
+      " { *c = INFINITY + NAN + M_PI + std::sqrt(*a) + SIZE_MAX + uint64_t(1); }",
+      "#define HD __host__ __device__\nstruct __align__(16) V { float x; };\nstruct Timer { "
+      "cudaEvent_t e; } timer;\nvector<float> a;\nFILE *f;\n"
+      "float inner(float);\nHD float outer(V v) { return inner(v.x); }\nvoid fill(float *p) {\n#if "
+      "1\n *p = rand();\n#endif\n}\n" KERNEL
+      " { *c = outer({*a}); }\nfloat inner(float x) { return x; }\nint main() { fill(0); }",
       "using namespace std;\n#define CHECK(x) { if (x) \\\n exit(1); }\nconst int N = "
       "sizeof(int);\n"
       "std::vector<float> v;\nvoid fill(float *);\n" KERNEL " { *c = N; }\n"
@@ -107,6 +117,27 @@ static void test_parameters_in_any_order(void) {
   for (size_t i = 0; i < G_N_ELEMENTS(wanted); i++)
     g_assert_true(result.program->arguments[i].kind == wanted[i].kind &&
                   result.program->arguments[i].index == wanted[i].index);
+}
+
+static void test_names_settle_the_order(void) {
+  static const char *const cases[][3] = {
+      {"vector-add", "float *out, float *a, float *b, int n",
+       "Here out is the output, a gets a, b gets b, n gets n."},
+      {"saxpy", "float a, float d_y[], float *d_x, float *r, int n",
+       "Here d_y gets y, d_x gets x, r is the output, n gets n."},
+      {"transpose", "const int *in, int *out, int width, int height",
+       "Here in gets in, out is the output, width gets cols, height gets rows."},
+      {"reverse", "int *p, int *q, int n", NULL}};
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autofree char *text = g_strdup_printf("__global__ void f(%s) {}", cases[i][1]);
+    g_auto(Result) result;
+    if (!compile(&result, cases[i][0], text))
+      return;
+    const GArray *notes = result.own.diagnostics;
+    g_assert_nonnull(result.program);
+    g_assert_cmpstr(notes->len > 0 ? g_array_index(notes, WplDiagnostic, 0).message : NULL, ==,
+                    cases[i][2]);
+  }
 }
 
 static void test_every_bundled_text_compiles(void) {
@@ -211,6 +242,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/kernels/hints", test_hints);
   g_test_add_func("/kernels/parameters-in-any-order", test_parameters_in_any_order);
   g_test_add_func("/kernels/every-bundled-text-compiles", test_every_bundled_text_compiles);
+  g_test_add_func("/kernels/names-settle-the-order", test_names_settle_the_order);
   g_test_add_func("/kernels/launch-shapes", test_launch_shapes);
   g_test_add_func("/kernels/references", test_references);
   g_test_add_func("/kernels/drafts-lose-nothing", test_drafts_lose_nothing);

@@ -277,6 +277,7 @@ static void test_nothing_to_record(void) {
     return;
   }
   assert_shell(RECORD "no-such-program", 127, "“no-such-program” was not found");
+  assert_shell(RECORD "A=1 true", 127, "put “env” before");
   assert_shell(RECORD "plain", 127, "say “./plain”");
   assert_shell(RECORD "./plain", 126, "Permission denied");
   assert_shell("chmod +x plain; warpline record -o plain ./plain", 125, "destroy");
@@ -297,8 +298,9 @@ static void test_losses_are_told(void) {
   g_autoptr(WplRun) child = record("sh", "-c '" SCRIPTED_PROGRAM " die 9; true'", 0, "1 process");
   g_assert_cmpint(wpl_span_end_ns(named(child, "never ended")), >=,
                   named(child, "spin(long long)")->start_ns);
-  g_autoptr(WplRun) full = record(
-      "sh", "-c 'trap \"\" XFSZ; ulimit -f 99; " SCRIPTED_PROGRAM " launch 9000'", 0, "disk");
+  g_autoptr(WplRun) full =
+      record("sh", "-c 'trap \"\" XFSZ; ulimit -f 99; " SCRIPTED_PROGRAM " launch 9000'", 0,
+             "no disk left.");
   g_assert_cmpint(count_named(full, "nothing()"), >, 0);
   assert_shell(
       "mkdir gone; TMPDIR=$PWD warpline record -o gone/t sh -c 'rmdir gone; " SCRIPTED_PROGRAM

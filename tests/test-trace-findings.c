@@ -12,6 +12,7 @@ typedef struct {
   int64_t duration_us;
   int64_t bytes;
   WplHostMemory memory;
+  int device;
 } Step;
 
 #define CALL(name, start, duration)                                                                \
@@ -55,6 +56,11 @@ static const Case cases[] = {
      ROUNDS * 400,
      "copy",
      {900000, {COPY(H2D, 0, 400, 4 << 20, PAGEABLE), KERNEL(400, 60000)}}},
+    {"uneven",
+     {100, {KERNEL(0, 100), {WPL_SPAN_KERNEL, "other", 0, 10, .device = 1}}},
+     ROUNDS * 90,
+     "other",
+     {100, {KERNEL(0, 100), {WPL_SPAN_KERNEL, "other", 0, 80, .device = 1}}}},
     {"start-up",
      {10, {CALL("cudaMalloc", 0, 9), KERNEL(9000, 10)}},
      9000,
@@ -87,6 +93,7 @@ static WplRun *trace_of(const Loop *loop) {
       event.start_ns = (round * loop->period_us + step->start_us) * US;
       event.end_ns = event.start_ns + step->duration_us * US;
       event.bytes = step->bytes ?: WPL_UNKNOWN;
+      event.detail.device = step->device;
       event.detail.memory = step->bytes ? step->memory : WPL_HOST_MEMORY_UNKNOWN;
       g_assert_true(wpl_trace_add(trace, &event, NULL));
     }

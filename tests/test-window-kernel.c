@@ -68,6 +68,12 @@ static void test_two_versions(void) {
   ui_wait_until(ui_timeline()->n_tracks == 2);
   g_assert_cmpstr(ui_timeline()->tracks[0].heading, ==, "Version 1");
   g_assert_cmpstr(ui_timeline()->tracks[1].heading, ==, "Version 2");
+  ui_do("key alt+5");
+  write_kernel("good_too");
+  ui_do("key ctrl+Return");
+  ui_expect("Version 3*");
+  ui_click("Compare");
+  ui_expect("The kernel of Version ? was * as fast as that of Version ?.");
   ui_close();
 
   ui_open("major=9");
@@ -113,7 +119,7 @@ static void test_text_is_never_lost(void) {
   write_kernel("before_a_crash");
   ui_wait_until(is_kept("before_a_crash"));
   ui_click("Solution");
-  ui_wait_until(is_kept("float4"));
+  g_assert_true(editor_has("float4"));
   g_assert_true(is_kept("before_a_crash"));
   gtk_drop_down_set_selected(GTK_DROP_DOWN(ui_expect("task")), 4);
   g_assert_true(editor_has("void sum("));
@@ -124,7 +130,10 @@ static void test_text_is_never_lost(void) {
   ui_do("key alt+5");
   g_assert_true(editor_has("just_typed"));
   gtk_drop_down_set_selected(GTK_DROP_DOWN(ui_expect("task")), 0);
-  g_assert_true(editor_has("float4"));
+  g_assert_true(editor_has("before_a_crash"));
+  gtk_widget_activate_action(GTK_WIDGET(editor()), "kernel.start-over", NULL);
+  ui_wait_until(is_kept("goes.here"));
+  g_assert_true(is_kept("before_a_crash"));
   ui_close();
 }
 

@@ -67,6 +67,9 @@ static void test_stop_keeps_the_trace(void) {
   ui_do("key Escape");
   ui_expect("Stopping*");
   ui_click("Force Stop");
+  ui_expect("Show Trace");
+  ui_expect("ready");
+  ui_do("key Return");
   await_trace();
   g_assert_cmpint(shown_run()->totals.kinds[WPL_SPAN_KERNEL].count, ==, 60000);
   ui_expect("*incomplete*");

@@ -86,8 +86,12 @@ static void add_diagnostic(WplEditor *self, const WplDiagnostic *diagnostic) {
   if (diagnostic->line < 1)
     return;
   gtk_text_buffer_get_iter_at_line(self->buffer, &iter, (int)MIN(diagnostic->line - 1, INT32_MAX));
-  GtkSourceMark *mark =
-      gtk_source_buffer_create_source_mark(GTK_SOURCE_BUFFER(self->buffer), NULL, category, &iter);
+  /* Errors come first, so a line shows its gravest. */
+  g_autoptr(GSList) marks =
+      gtk_source_buffer_get_source_marks_at_iter(GTK_SOURCE_BUFFER(self->buffer), &iter, NULL);
+  GtkSourceMark *mark = marks ? marks->data
+                              : gtk_source_buffer_create_source_mark(
+                                    GTK_SOURCE_BUFFER(self->buffer), NULL, category, &iter);
   g_object_set_data(G_OBJECT(row), "mark", mark);
 }
 

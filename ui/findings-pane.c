@@ -3,6 +3,7 @@
 #include "client/recordings.h"
 #include "explain/compare.h"
 #include "explain/findings.h"
+#include "explain/own-kernel.h"
 #include "model/units.h"
 #include "ui/widgets.h"
 
@@ -37,7 +38,8 @@ static GtkBox *add_finding(GtkWidget *pane, const char *headline, const char *de
 static size_t add_comparison(GtkWidget *pane, const GPtrArray *runs) {
   g_autofree char *headline = NULL;
   g_autofree char *detail = NULL;
-  if (!wpl_comparison_sum_up(runs, &headline, &detail))
+  if (!wpl_versions_sum_up(runs, &headline, &detail) &&
+      !wpl_comparison_sum_up(runs, &headline, &detail))
     return 0;
   add_finding(pane, headline, detail);
   return 1;

@@ -99,7 +99,7 @@ static char *subtitle_of(const Entry *entry) {
                          : is_kept                           ? NULL
                                                              : "file",
                          is_sweep ? NULL : wpl_names_get(wpl_mode_names, request->mode),
-                         *knobs && !is_sweep ? knobs : NULL,
+                         *knobs && !is_sweep && !run->program ? knobs : NULL,
                          request->variant == WPL_VARIANT_TUNED ? "tuned" : NULL};
   GString *text = g_string_new(
       is_sweep

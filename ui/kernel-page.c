@@ -6,17 +6,19 @@
 #include "ui/widgets.h"
 
 #define REST_MS 300
-#define EDITOR_SHARE 0.52
+#define RESULT_HEIGHT 400
 
 struct _WplKernelPage {
   GtkBox parent_instance;
   GtkLabel *title;
   GtkLabel *summary;
   WplEditor *editor;
+  GtkToggleButton *solution_button;
   GtkPaned *paned;
   AdwBin *result;
 
   const WplSample *task; /* NULL until the page is first used */
+  char *draft;           /* the name that the text is kept under */
   char *kept;            /* the text as it was loaded or last saved */
   guint rest_timer;
   WplRun *runs[2];
@@ -41,10 +43,10 @@ static void complain(WplKernelPage *self, const GError *error) {
 void wpl_kernel_page_keep(WplKernelPage *self) {
   g_autoptr(GError) error = NULL;
   g_autofree char *folder = wpl_drafts_folder();
-  g_autofree char *text = self->task ? wpl_editor_get_text(self->editor) : NULL;
+  g_autofree char *text = self->draft ? wpl_editor_get_text(self->editor) : NULL;
   if (!text || g_str_equal(text, self->kept))
     return;
-  if (!wpl_draft_save(folder, self->task->name, text, self->kept, &error)) {
+  if (!wpl_draft_save(folder, self->draft, text, self->kept, &error)) {
     complain(self, error);
     return;
   }
@@ -60,7 +62,16 @@ static gboolean on_rested(void *data) {
   return G_SOURCE_REMOVE;
 }
 
+/* A result fades once the text is no longer the one that gave it. */
+static void fade_if_stale(WplKernelPage *self) {
+  g_autofree char *text = self->runs[0] ? wpl_editor_get_text(self->editor) : NULL;
+  const bool is_stale = text && !g_str_equal(text, self->runs[0]->request.source);
+  g_object_set(self->result, "opacity", is_stale ? 0.55 : 1, "tooltip-text",
+               is_stale ? "This result is of an earlier text" : NULL, NULL);
+}
+
 static void on_edited(WplKernelPage *self) {
+  fade_if_stale(self);
   g_clear_handle_id(&self->rest_timer, g_source_remove);
   self->rest_timer = g_timeout_add(REST_MS, on_rested, self);
 }
@@ -68,11 +79,12 @@ static void on_edited(WplKernelPage *self) {
 static void show_result(WplKernelPage *self, GtkWidget *result, bool is_tall) {
   const bool was_tall = gtk_paned_get_resize_end_child(self->paned);
   adw_bin_set_child(self->result, result);
+  fade_if_stale(self);
   gtk_paned_set_resize_end_child(self->paned, is_tall);
   if (is_tall != was_tall)
     gtk_paned_set_position(
         self->paned,
-        is_tall ? (int)(EDITOR_SHARE * gtk_widget_get_height(GTK_WIDGET(self->paned))) : -1);
+        is_tall ? MAX(gtk_widget_get_height(GTK_WIDGET(self->paned)) - RESULT_HEIGHT, 0) : -1);
 }
 
 static void forget_runs(WplKernelPage *self) {
@@ -80,31 +92,41 @@ static void forget_runs(WplKernelPage *self) {
     g_clear_pointer(&self->runs[i], wpl_run_unref);
 }
 
-/* A text that the disk would not take stays in memory, until its task is chosen again. */
-static char *exchange_text(WplKernelPage *self, const WplSample *next) {
-  g_autofree char *text = wpl_editor_get_text(self->editor);
-  if (self->task && !g_str_equal(text, self->kept))
-    g_object_set_data_full(G_OBJECT(self), self->task->name, g_steal_pointer(&text), g_free);
-  return g_object_steal_data(G_OBJECT(self), next->name);
+static char *first_text(const WplKernelPage *self) {
+  return (gtk_toggle_button_get_active(self->solution_button) ? wpl_task_solution
+                                                              : wpl_task_start)(self->task);
+}
+
+/* The solution has a draft of its own. A text that the disk would not take stays in memory, until
+ * it is turned to again. */
+static void turn_to_draft(WplKernelPage *self) {
+  g_autofree char *folder = wpl_drafts_folder();
+  g_autofree char *old = wpl_editor_get_text(self->editor);
+  wpl_kernel_page_keep(self);
+  if (self->draft && !g_str_equal(old, self->kept))
+    g_object_set_data_full(G_OBJECT(self), self->draft, g_steal_pointer(&old), g_free);
+  g_free(self->draft);
+  g_free(self->kept);
+  self->draft = g_strconcat(
+      self->task->name, gtk_toggle_button_get_active(self->solution_button) ? "-tuned" : "", NULL);
+  self->kept = wpl_draft_load(folder, self->draft) ?: first_text(self);
+  g_autofree char *unkept = g_object_steal_data(G_OBJECT(self), self->draft);
+  wpl_editor_set_text(self->editor, unkept ?: self->kept, false);
 }
 
 void wpl_kernel_page_set_task(WplKernelPage *self, const WplSample *task) {
+  gtk_toggle_button_set_active(self->solution_button, FALSE);
   if (task == self->task)
     return;
-  wpl_kernel_page_keep(self);
-  g_autofree char *unkept = exchange_text(self, task);
-  g_autofree char *folder = wpl_drafts_folder();
   g_autofree char *solution = wpl_task_solution(task);
   GtkWidget *invitation =
       wpl_line_new("Ctrl+Enter compiles it, runs it and checks the result.", "dim-label");
   g_object_set(invitation, "xalign", 0.5, "margin-top", 4, "margin-bottom", 4, NULL);
   self->task = task;
-  g_free(self->kept);
-  self->kept = wpl_draft_load(folder, task->name) ?: wpl_task_start(task);
-  wpl_editor_set_text(self->editor, unkept ?: self->kept, false);
+  turn_to_draft(self);
   gtk_label_set_text(self->title, task->title);
   gtk_label_set_text(self->summary, task->summary);
-  gtk_widget_action_set_enabled(GTK_WIDGET(self), "kernel.solution", solution != NULL);
+  gtk_widget_set_sensitive(GTK_WIDGET(self->solution_button), solution != NULL);
   forget_runs(self);
   show_result(self, invitation, false);
 }
@@ -115,7 +137,7 @@ void wpl_kernel_page_replace(WplKernelPage *self, const char *text) {
   g_autofree char *old = wpl_editor_get_text(self->editor);
   if (g_str_equal(old, text))
     return;
-  if (!wpl_draft_set_aside(folder, self->task->name, old, &error))
+  if (!wpl_draft_set_aside(folder, self->draft, old, &error))
     complain(self, error);
   wpl_editor_set_text(self->editor, text, true);
   gtk_widget_grab_focus(GTK_WIDGET(self->editor));
@@ -131,30 +153,33 @@ void wpl_kernel_page_show_run(WplKernelPage *self, WplRun *run) {
   g_clear_pointer(&self->runs[0], wpl_run_unref);
   self->runs[0] = wpl_run_ref(run);
   wpl_editor_mark(self->editor, run);
-  show_result(self, wpl_kernel_result_new(run), run->spans.count > 0 || run->own.printed);
+  show_result(self, wpl_kernel_result_new(run),
+              run->spans.count > 0 || run->own.printed || run->own.registers >= 0);
 }
 
-static void act_replace(GtkWidget *widget, const char *action, GVariant *parameter) {
-  WplKernelPage *self = WPL_KERNEL_PAGE(widget);
-  g_autofree char *text =
-      (g_str_equal(action, "kernel.solution") ? wpl_task_solution : wpl_task_start)(self->task);
-  wpl_kernel_page_replace(self, text);
+static void act_start_over(GtkWidget *widget, const char *action, GVariant *parameter) {
+  g_autofree char *text = first_text(WPL_KERNEL_PAGE(widget));
+  wpl_kernel_page_replace(WPL_KERNEL_PAGE(widget), text);
 }
 
 static GtkWidget *bar_new(WplKernelPage *self) {
-  static const char *const buttons[][3] = {
-      {"Start Over", "kernel.start-over", "Go back to the starting point. Ctrl+Z undoes it."},
-      {"Solution", "kernel.solution", "Show the tuned solution. Ctrl+Z brings yours back."},
-      {"Save As…", "win.save", "Save the text as a .cu file (Ctrl+S)"}};
+  g_autoptr(GMenu) menu = g_menu_new();
   GtkWidget *bar = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 2);
+  g_menu_append(menu, "_Open…", "win.open");
+  g_menu_append(menu, "_Save As…", "win.save");
+  g_menu_append(menu, "Start O_ver", "kernel.start-over");
+  g_menu_append(menu, "_Earlier Texts…", "win.earlier-texts");
   self->title = GTK_LABEL(wpl_line_new("", "heading"));
+  self->solution_button =
+      g_object_new(GTK_TYPE_TOGGLE_BUTTON, "label", "Solution", "has-frame", FALSE, "tooltip-text",
+                   "Show the tuned solution. Press it again for your own text.", NULL);
+  g_signal_connect_swapped(self->solution_button, "toggled", G_CALLBACK(turn_to_draft), self);
   gtk_widget_set_hexpand(GTK_WIDGET(self->title), TRUE);
   gtk_widget_add_css_class(bar, "pane-bar");
   gtk_box_append(GTK_BOX(bar), GTK_WIDGET(self->title));
-  for (size_t i = 0; i < G_N_ELEMENTS(buttons); i++)
-    gtk_box_append(GTK_BOX(bar), g_object_new(GTK_TYPE_BUTTON, "label", buttons[i][0],
-                                              "action-name", buttons[i][1], "tooltip-text",
-                                              buttons[i][2], "has-frame", FALSE, NULL));
+  gtk_box_append(GTK_BOX(bar), GTK_WIDGET(self->solution_button));
+  gtk_box_append(GTK_BOX(bar), g_object_new(GTK_TYPE_MENU_BUTTON, "label", "Text", "menu-model",
+                                            menu, "has-frame", FALSE, NULL));
   return bar;
 }
 
@@ -165,8 +190,7 @@ static void wpl_kernel_page_init(WplKernelPage *self) {
   self->summary = GTK_LABEL(wpl_line_new("", "dim-label"));
   g_object_set(self->summary, "margin-start", 16, "margin-end", 16, "margin-bottom", 8, NULL);
   self->editor = g_object_new(WPL_TYPE_EDITOR, NULL);
-  self->result = g_object_new(ADW_TYPE_BIN, "margin-start", 3, "margin-end", 3, "margin-top", 3,
-                              "margin-bottom", 3, NULL);
+  self->result = ADW_BIN(adw_bin_new());
   gtk_widget_add_css_class(card, "card");
   gtk_box_append(GTK_BOX(card), bar_new(self));
   gtk_box_append(GTK_BOX(card), GTK_WIDGET(self->summary));
@@ -189,14 +213,15 @@ static void wpl_kernel_page_dispose(GObject *object) {
 static void wpl_kernel_page_finalize(GObject *object) {
   forget_runs(WPL_KERNEL_PAGE(object));
   g_free(WPL_KERNEL_PAGE(object)->kept);
+  g_free(WPL_KERNEL_PAGE(object)->draft);
   G_OBJECT_CLASS(wpl_kernel_page_parent_class)->finalize(object);
 }
 
 static void wpl_kernel_page_class_init(WplKernelPageClass *class) {
   G_OBJECT_CLASS(class)->dispose = wpl_kernel_page_dispose;
   G_OBJECT_CLASS(class)->finalize = wpl_kernel_page_finalize;
-  gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "kernel.start-over", NULL, act_replace);
-  gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "kernel.solution", NULL, act_replace);
+  gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "kernel.start-over", NULL,
+                                  act_start_over);
   g_signal_new("settled", WPL_TYPE_KERNEL_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                0);
   g_signal_new("trouble", WPL_TYPE_KERNEL_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,

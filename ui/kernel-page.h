@@ -12,7 +12,7 @@ G_DECLARE_FINAL_TYPE(WplKernelPage, wpl_kernel_page, WPL, KERNEL_PAGE, GtkBox)
 
 WplEditor *wpl_kernel_page_get_editor(WplKernelPage *self);
 
-/* Keeps the text, and turns to the task's own. */
+/* Keeps the text, and turns to the person's own for the task. */
 void wpl_kernel_page_set_task(WplKernelPage *self, const WplSample *task);
 
 /* Writes the text to disk now, if it has changed. */

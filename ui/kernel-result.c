@@ -69,14 +69,15 @@ GtkWidget *wpl_kernel_result_new(WplRun *run) {
   GtkWidget *facts = facts_card_new(run);
   gtk_widget_add_css_class(verdict, "verdict");
   gtk_box_append(GTK_BOX(box), verdict);
+  g_object_set(box, "margin-start", 3, "margin-end", 3, "margin-top", 3, "margin-bottom", 3, NULL);
   if (!facts && run->spans.count == 0)
     return box;
   GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "column-spacing", 9, "column-homogeneous", TRUE,
-                               "vexpand", TRUE, "height-request", 110, NULL);
+                               "vexpand", TRUE, "height-request", 190, NULL);
   if (run->spans.count > 0)
     gtk_grid_attach(grid, timeline_card_new(runs), 0, 0, 5, 1);
   if (facts)
     gtk_grid_attach(grid, facts, run->spans.count > 0 ? 5 : 0, 0, 3, 1);
   gtk_box_append(GTK_BOX(box), GTK_WIDGET(grid));
-  return box;
+  return wpl_scroller_new(box);
 }

@@ -46,6 +46,8 @@ static void show_state(WplRecordDialog *self, const char *text, bool is_trouble)
   gtk_widget_set_visible(GTK_WIDGET(self->spinner), self->is_busy);
   gtk_widget_set_sensitive(self->fields, !self->is_busy);
   gtk_widget_set_sensitive(self->cancel_button, !self->is_busy);
+  gtk_button_set_label(GTK_BUTTON(self->cancel_button), "_Cancel");
+  gtk_widget_remove_css_class(self->cancel_button, "suggested-action");
   gtk_widget_set_sensitive(GTK_WIDGET(self->go_button), is_running || !self->is_busy);
   gtk_button_set_label(self->go_button, !is_running               ? "_Record"
                                         : self->was_asked_to_stop ? "_Force Stop"
@@ -129,7 +131,16 @@ static void on_trace_read(void *owner, void *input, void *result, const GError *
     return;
   }
   g_signal_emit_by_name(self, "recorded", result, ((Ending *)input)->wait_status);
-  gtk_window_close(GTK_WINDOW(self));
+  if (self->output->len == 0) {
+    gtk_window_close(GTK_WINDOW(self));
+    return;
+  }
+  /* What the program said is kept nowhere else. */
+  show_state(self, "The program has ended, and its trace is ready.", false);
+  gtk_button_set_label(GTK_BUTTON(self->cancel_button), "Show _Trace");
+  gtk_widget_add_css_class(self->cancel_button, "suggested-action");
+  gtk_widget_remove_css_class(GTK_WIDGET(self->go_button), "suggested-action");
+  gtk_widget_grab_focus(self->cancel_button);
 }
 
 static void on_ended(GPid pid, int wait_status, void *data) {
@@ -153,19 +164,26 @@ static void prepare_child(void *unused) {
   prctl(PR_SET_PDEATHSIG, SIGHUP);
 }
 
+static char *expand_home(const char *text) {
+  return g_str_equal(text, "~") || g_str_has_prefix(text, "~/")
+             ? g_strconcat(g_get_home_dir(), text + 1, NULL)
+             : g_strdup(text);
+}
+
 static bool start(WplRecordDialog *self, GError **error) {
   const char *command = gtk_editable_get_text(self->command);
   const char *typed_folder = gtk_editable_get_text(self->folder);
-  g_autofree char *folder =
-      typed_folder[0] == '~' || !*typed_folder
-          ? g_build_filename(g_get_home_dir(), typed_folder + !!*typed_folder, NULL)
-          : g_strdup(typed_folder);
+  g_autofree char *folder = expand_home(*typed_folder ? typed_folder : "~");
   g_auto(GStrv) argv = NULL;
   int ends[2];
   if (!command[strspn(command, " \t")])
     return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "Name a program to record.");
   if (!g_shell_parse_argv(command, NULL, &argv, NULL))
     return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "A quotation mark in the command is not closed.");
+  for (GStrv word = argv; *word; word++) {
+    g_autofree char *typed = *word;
+    *word = expand_home(typed);
+  }
   if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
     return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "There is no folder “%s”.", typed_folder);
   if (!g_unix_open_pipe(ends, FD_CLOEXEC, error))

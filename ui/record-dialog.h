@@ -8,6 +8,6 @@
 #define WPL_TYPE_RECORD_DIALOG (wpl_record_dialog_get_type())
 G_DECLARE_FINAL_TYPE(WplRecordDialog, wpl_record_dialog, WPL, RECORD_DIALOG, AdwWindow)
 
-/* It emits "recorded" with a WplRun and the program's wait status, and then closes. `settings`
- * keep the command and the folder, and must last as long as `parent`. */
+/* It emits "recorded" with a WplRun and the program's wait status, and closes unless there is
+ * output to read. `settings` keep the command and the folder, and must last as long as `parent`. */
 WplRecordDialog *wpl_record_dialog_new(GtkWindow *parent, GKeyFile *settings);

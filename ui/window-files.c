@@ -5,6 +5,7 @@
 #include "draw/picture.h"
 #include "formats/history.h"
 #include "formats/run-file.h"
+#include "kernel/drafts.h"
 #include "lessons/library.h"
 
 #include <string.h>
@@ -256,6 +257,19 @@ static void act_open(GtkWidget *widget, const char *action, GVariant *parameter)
   gtk_native_dialog_show(self->chooser);
 }
 
+static void act_earlier_texts(GtkWidget *widget, const char *action, GVariant *parameter) {
+  WplWindow *self = WPL_WINDOW(widget);
+  g_autofree char *drafts = wpl_drafts_folder();
+  g_autoptr(GFile) folder = g_file_new_build_filename(drafts, WPL_REPLACED_FOLDER, NULL);
+  if (!g_file_query_exists(folder, NULL)) {
+    wpl_window_toast(self, "No text has been replaced yet");
+    return;
+  }
+  gtk_file_chooser_set_current_folder(
+      chooser_new(self, "Open an Earlier Text", GTK_FILE_CHOOSER_ACTION_OPEN), folder, NULL);
+  gtk_native_dialog_show(self->chooser);
+}
+
 static char *suggest_name(const GPtrArray *runs, const char *ending) {
   const WplRequest *request = &((const WplRun *)g_ptr_array_index(runs, 0))->request;
   g_autofree char *stem =
@@ -271,7 +285,8 @@ static void choose_kernel_file(WplWindow *self) {
   const WplSample *task = wpl_kernel_picker_get_task(wpl_pickers_get_kernel(self->pickers));
   GtkFileChooser *chooser = chooser_new(self, "Save Kernel", GTK_FILE_CHOOSER_ACTION_SAVE);
   g_object_set_data(G_OBJECT(chooser), "kernel", self);
-  gtk_file_chooser_set_current_name(chooser, wpl_text_printf("%s.cu", task->name).text);
+  if (!self->kernel_file || !gtk_file_chooser_set_file(chooser, self->kernel_file, NULL))
+    gtk_file_chooser_set_current_name(chooser, wpl_text_printf("%s.cu", task->name).text);
   gtk_native_dialog_show(self->chooser);
 }
 
@@ -323,6 +338,7 @@ static void act_copy(GtkWidget *widget, const char *action, GVariant *parameter)
 
 void wpl_window_install_file_actions(GtkWidgetClass *class) {
   gtk_widget_class_install_action(class, "win.open", NULL, act_open);
+  gtk_widget_class_install_action(class, "win.earlier-texts", NULL, act_earlier_texts);
   gtk_widget_class_install_action(class, "win.save", NULL, act_write);
   gtk_widget_class_install_action(class, "win.export-picture", "s", act_write);
   gtk_widget_class_install_action(class, "win.export-data", "s", act_write);

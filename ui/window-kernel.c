@@ -95,6 +95,7 @@ static void on_task_changed(WplWindow *self) {
   const WplSample *task = wpl_kernel_picker_get_task(picker_of(self));
   g_key_file_set_string(self->settings, GROUP, "task", task->name);
   wpl_kernel_page_set_task(self->kernel_page, task);
+  g_clear_object(&self->kernel_file);
 }
 
 void wpl_window_enter_kernel(WplWindow *self) {
@@ -115,6 +116,7 @@ void wpl_window_enter_kernel(WplWindow *self) {
 static void edit(WplWindow *self, const WplSample *task, const char *text) {
   gtk_stack_set_visible_child(self->views, GTK_WIDGET(self->kernel_page));
   wpl_kernel_picker_set_task(picker_of(self), task);
+  on_task_changed(self);
   wpl_kernel_page_replace(self->kernel_page, text);
 }
 
@@ -142,6 +144,7 @@ void wpl_window_open_kernel(WplWindow *self, const char *path) {
   while (wpl_task_at(index) && !names_kernel_of(text, wpl_task_at(index)))
     index++;
   edit(self, wpl_task_at(index), text);
+  self->kernel_file = g_file_new_for_path(path);
 }
 
 static bool write_text(WplSink *sink, const void *text, GError **error) {
@@ -152,6 +155,8 @@ static bool write_text(WplSink *sink, const void *text, GError **error) {
 void wpl_window_save_kernel(WplWindow *self, const char *path) {
   g_autoptr(GError) error = NULL;
   g_autofree char *text = wpl_editor_get_text(editor_of(self));
+  g_clear_object(&self->kernel_file);
+  self->kernel_file = g_file_new_for_path(path);
   if (wpl_file_replace(path, &(WplContents){write_text, text}, NULL, &error))
     wpl_window_toast(self, "Kernel saved");
   else

@@ -88,6 +88,7 @@ struct _WplWindow {
   bool has_varied;
 
   bool has_entered_kernel;
+  GFile *kernel_file; /* that the editor's text was opened from or saved to; may be NULL */
   struct {
     bool is_under_way;
     bool is_wanted;      /* after that one */

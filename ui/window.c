@@ -312,6 +312,7 @@ static void wpl_window_finalize(GObject *object) {
   wpl_window_clear_queue(self);
   g_clear_object(&self->activity);
   g_clear_object(&self->client);
+  g_clear_object(&self->kernel_file);
   g_hash_table_unref(self->remote_clients);
   g_clear_pointer(&self->lesson_talk, wpl_talk_free);
   g_clear_pointer(&self->lessons, g_ptr_array_unref);

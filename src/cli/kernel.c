@@ -23,9 +23,12 @@ static void find_sources(const char *root, GPtrArray *paths) {
       g_ptr_array_add(found, g_strdup(g_ptr_array_index(folders, i)));
     for (const char *name; dir && (name = g_dir_read_name(dir));) {
       g_autofree char *path = g_build_filename(g_ptr_array_index(folders, i), name, NULL);
-      if (*name == '.' || g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+      if (*name == '.')
         continue;
-      if (g_file_test(path, G_FILE_TEST_IS_DIR))
+      if (g_file_test(path, G_FILE_TEST_IS_SYMLINK)) {
+        g_autofree char *message = g_strdup_printf("“%s” is a link, and is left out.", path);
+        wpl_complain(message);
+      } else if (g_file_test(path, G_FILE_TEST_IS_DIR))
         g_ptr_array_add(folders, g_steal_pointer(&path));
       else if (g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
                g_ascii_strcasecmp(strrchr(name, '.') ?: "", ".cu") == 0)

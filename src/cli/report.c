@@ -187,7 +187,7 @@ void wpl_report_mark(WplSink *out, const WplRun *run) {
   g_autofree char *verdict = wpl_run_verdict(run);
   g_autoptr(GPtrArray) findings = wpl_findings_of(run);
   const bool is_rated = run->status == WPL_STATUS_PASS && run->own.solution_ns > 0;
-  write_status(out, run->status, run->status == WPL_STATUS_UNCHECKED ? 11 : 7);
+  write_status(out, run->status, 11);
   wpl_write_cell(out, WPL_INK_PLAIN, file, 24);
   wpl_sink_printf(out, "  %s\n",
                   is_rated && findings->len > 0

@@ -6,6 +6,7 @@
 #include "samples/samples.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Time for a worker to free its context, and for a tool around it to print its report. */
 #define FAREWELL_NS (5 * WPL_NS_PER_S)
@@ -63,6 +64,24 @@ static WplMessage *await_answer(WplClient *self, const Listener *listener, WplPa
   }
 }
 
+/* `started` may be NULL, and has a device once the worker has compiled its source. */
+static void explain_time_out(const WplRun *started, int64_t timeout_ns, GError **error) {
+  const char *source = started ? started->request.source : NULL;
+  const WplText limit = wpl_format_time(timeout_ns);
+  if (!source)
+    wpl_set_error(error, WPL_CAUSE_BROKE, "The worker was stopped at the time-out of %s.%s",
+                  limit.text, started ? " Allow more time, or ask for less work." : "");
+  else if (!started->device.name)
+    wpl_set_error(error, WPL_CAUSE_BROKE, "Compiling had not finished after %s, and was stopped.",
+                  limit.text);
+  else
+    wpl_set_error(error, WPL_CAUSE_BROKE,
+                  "The kernel had not finished after %s, and was stopped. Look for a loop that "
+                  "never ends%s. If it is only slow, take a smaller size.",
+                  limit.text,
+                  strstr(source, "printf") ? ", or a printf that every thread reaches" : "");
+}
+
 static WplMessage *exchange(WplClient *self, const WplMessage *question, const Listener *listener,
                             double timeout_s, GCancellable *cancellable, GError **error) {
   G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->lock);
@@ -84,19 +103,8 @@ static WplMessage *exchange(WplClient *self, const WplMessage *question, const L
   /* Only ending the process stops a kernel, or clears the many CUDA errors that outlive a run. */
   if (!answer || (answer->run && answer->run->status == WPL_STATUS_ERROR))
     disconnect(self, 0);
-  const bool is_own = listener->started && listener->started->request.source;
-  if (is_own && g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_TIMED_OUT))
-    wpl_set_error(
-        error, WPL_CAUSE_BROKE,
-        listener->started->device.name
-            ? "The kernel had not finished after %s, and was stopped. Look for a loop that never "
-              "ends. If it is only slow, take a smaller size, or allow more with --timeout."
-            : "Compiling had not finished after %s, and was stopped.",
-        wpl_format_time(timeout_ns).text);
-  else if (g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_TIMED_OUT))
-    wpl_set_error(error, WPL_CAUSE_BROKE, "The worker was stopped at the time-out of %s.%s",
-                  wpl_format_time(timeout_ns).text,
-                  listener->started ? " Allow more time, or ask for less work." : "");
+  if (g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_TIMED_OUT))
+    explain_time_out(listener->started, timeout_ns, error);
   else if (cause)
     g_propagate_error(error, g_steal_pointer(&cause));
   return answer;

@@ -58,6 +58,9 @@ static bool spawn(char **argv, char **variables, const WplLaunch *launch, GPid *
   const bool is_bare = !strchr(argv[0], '/');
   if (cause->code != G_SPAWN_ERROR_NOENT)
     g_set_error(error, cause->domain, cause->code, "%s.", cause->message);
+  else if (is_bare && strchr(argv[0], '='))
+    g_set_error(error, cause->domain, cause->code, "To set a variable, put “env” before “%s”.",
+                shown);
   else if (is_bare && *argv[0] && g_file_test(here, G_FILE_TEST_IS_REGULAR))
     g_set_error(error, cause->domain, cause->code,
                 "“%s” was not found on the PATH. For the one in this folder, say “./%s”.", shown,
@@ -91,21 +94,25 @@ WplTracing *wpl_tracing_start(char **argv, const WplLaunch *launch, GPid *pid, G
   return spawn(argv, variables, launch, pid, error) ? g_steal_pointer(&tracing) : NULL;
 }
 
+/* NULL if it is whole. */
+static char *why_incomplete(const WplLogsReport *report, int wait_status) {
+  if (report->is_cut_short)
+    return g_strdup("the program did more than a file can hold");
+  if (WIFSIGNALED(wait_status))
+    return g_strdup_printf("signal %d (%s) ended the program", WTERMSIG(wait_status),
+                           g_strsignal(WTERMSIG(wait_status)));
+  return report->n_unfinished == 0
+             ? NULL
+             : g_strdup_printf(
+                   "%s ended abruptly, outlived the program or had no disk left",
+                   wpl_format_plural((int64_t)report->n_unfinished, "process", "processes").text);
+}
+
 static void warn_of_gaps(WplTrace *trace, const WplLogsReport *report, int wait_status) {
   WplRun *run = wpl_trace_run(trace);
-  if (report->is_cut_short)
-    wpl_trace_mark_incomplete(trace, "the program did more than a file can hold");
-  else if (WIFSIGNALED(wait_status))
-    wpl_trace_mark_incomplete(trace, wpl_text_printf("signal %d (%s) ended the program",
-                                                     WTERMSIG(wait_status),
-                                                     g_strsignal(WTERMSIG(wait_status)))
-                                         .text);
-  else if (report->n_unfinished > 0)
-    wpl_trace_mark_incomplete(
-        trace, wpl_text_printf(
-                   "%s ended abruptly, outlived the program or had no disk left",
-                   wpl_format_plural((int64_t)report->n_unfinished, "process", "processes").text)
-                   .text);
+  g_autofree char *cause = why_incomplete(report, wait_status);
+  if (cause)
+    wpl_trace_mark_incomplete(trace, cause);
   if (report->trouble)
     wpl_run_warn(run, "unrecorded", "One process or more was not recorded: %s.", report->trouble);
   if (run->dropped_records > 0)

@@ -162,6 +162,12 @@ static bool where_the_time_went(const WplRun *run, WplFinding *finding) {
   }
   if (finding->stake_ns > 0)
     say_what_shares_are_of(run, finding);
+  if (run->program && finding->detail &&
+      (totals->copying_ns < totals->copies.duration_ns ||
+       totals->computing_ns < totals->kinds[WPL_SPAN_KERNEL].duration_ns)) {
+    g_autofree char *detail = finding->detail;
+    finding->detail = g_strconcat(detail, " Work that ran side by side counts once here.", NULL);
+  }
   return finding->stake_ns > 0;
 }
 

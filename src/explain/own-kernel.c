@@ -1,5 +1,6 @@
 #include "explain/own-kernel.h"
 
+#include "explain/compare.h"
 #include "model/rate.h"
 
 #include <math.h>
@@ -18,6 +19,43 @@ static void add_rate(GString *text, const WplRun *run, const WplSum *sum) {
                            rate.limit == WPL_LIMIT_LINK ? "link" : "memory");
 }
 
+static bool are_level(int64_t a_ns, int64_t b_ns) {
+  return (double)MAX(a_ns, b_ns) < LEVEL_RATIO * (double)MIN(a_ns, b_ns) ||
+         ABS(a_ns - b_ns) < LEVEL_NS;
+}
+
+static int64_t kernel_ns(const WplRun *run) {
+  return run->request.source && run->status == WPL_STATUS_PASS
+             ? run->totals.kinds[WPL_SPAN_KERNEL].duration_ns
+             : 0;
+}
+
+bool wpl_versions_sum_up(const GPtrArray *runs, char **headline, char **detail) {
+  if (runs->len != 2)
+    return false;
+  const size_t first =
+      kernel_ns(g_ptr_array_index(runs, 1)) <= kernel_ns(g_ptr_array_index(runs, 0));
+  const WplRun *quick = g_ptr_array_index(runs, first);
+  const WplRun *slow = g_ptr_array_index(runs, 1 - first);
+  if (kernel_ns(quick) <= 0 || quick->request.size != slow->request.size ||
+      quick->request.mode != slow->request.mode ||
+      !wpl_knobs_match(&quick->request, &slow->request))
+    return false;
+  g_autofree char *winner = wpl_run_distinction(quick, runs);
+  g_autofree char *loser = wpl_run_distinction(slow, runs);
+  *headline = g_strdup_printf(
+      "The kernel of %s was %s as fast as that of %s.", winner,
+      are_level(kernel_ns(quick), kernel_ns(slow))
+          ? "about"
+          : wpl_format_ratio((double)kernel_ns(slow) / (double)kernel_ns(quick)).text,
+      loser);
+  *detail = g_strdup_printf(
+      "It took %s against %s. End to end, that is %s against %s.",
+      wpl_format_time(kernel_ns(quick)).text, wpl_format_time(kernel_ns(slow)).text,
+      wpl_format_time(wpl_run_time_ns(quick)).text, wpl_format_time(wpl_run_time_ns(slow)).text);
+  return true;
+}
+
 bool wpl_against_solution(const WplRun *run, WplFinding *finding) {
   WplSum sum = run->totals.kinds[WPL_SPAN_KERNEL];
   const WplSum *own = &sum;
@@ -29,13 +67,13 @@ bool wpl_against_solution(const WplRun *run, WplFinding *finding) {
   const double ratio = (double)own->duration_ns / (double)tuned.duration_ns;
   const WplRate rate = wpl_rate_of_sum(run, WPL_SPAN_KERNEL, &tuned);
   finding->stake_ns = MAX(own->duration_ns - tuned.duration_ns, 0);
-  finding->headline =
-      MAX(ratio, 1 / ratio) < LEVEL_RATIO || ABS(own->duration_ns - tuned.duration_ns) < LEVEL_NS
-          ? g_strdup("The kernel is as fast as the tuned solution.")
-      : ratio > 1 ? g_strdup_printf("The kernel takes %s as long as the tuned solution.",
-                                    wpl_format_ratio(ratio).text)
-                  : g_strdup_printf("The kernel is %s as fast as the tuned solution.",
-                                    wpl_format_ratio(1 / ratio).text);
+  finding->headline = are_level(own->duration_ns, tuned.duration_ns)
+                          ? g_strdup("The kernel is as fast as the tuned solution.")
+                      : ratio > 1
+                          ? g_strdup_printf("The kernel takes %s as long as the tuned solution.",
+                                            wpl_format_ratio(ratio).text)
+                          : g_strdup_printf("The kernel is %s as fast as the tuned solution.",
+                                            wpl_format_ratio(1 / ratio).text);
   GString *detail = g_string_new("It took ");
   add_rate(detail, run, own);
   g_string_append(detail, ". The solution took ");

@@ -9,6 +9,7 @@
 #define NOTABLE_SHARE 0.02
 #define NOTABLE_BUSY_SHARE 0.2
 #define MANY 10
+#define MAX_GPUS 64
 
 /* Pauses under this, in a row of at least that many kernels, are the cost of launching. */
 #define LAUNCH_GAP_NS 100000
@@ -47,7 +48,7 @@ static bool is_notable(const WplRun *run, const Case *found, int64_t least_count
 static bool no_work(const WplRun *run, WplFinding *finding) {
   if ((size_t)run->totals.kinds[WPL_SPAN_HOST].count < run->spans.count)
     return false;
-  finding->headline = g_strdup("This trace has no GPU work.");
+  finding->headline = g_strdup(wpl_no_work_sentence(run));
   finding->detail = g_strdup(run->spans.count > 0 ? "It holds only the host’s calls and ranges."
                                                   : "It holds no timed events at all.");
   return true;
@@ -271,6 +272,43 @@ static bool idle_gpu(const WplRun *run, WplFinding *finding) {
   return true;
 }
 
+typedef struct {
+  int64_t busy_ns;
+  int64_t reach_ns;
+  size_t last; /* span */
+  bool is_used;
+} Gpu;
+
+/* The other rules take all GPUs together, and so cannot see one that waits for another. */
+static bool uneven_gpus(const WplRun *run, WplFinding *finding) {
+  Gpu gpus[MAX_GPUS] = {0};
+  for (size_t i = 0; i < run->spans.count; i++) {
+    const WplSpan *span = &run->spans.items[i];
+    const int64_t device = wpl_spans_detail(&run->spans, span)->device;
+    if (span->kind == WPL_SPAN_HOST || device < 0 || device >= MAX_GPUS)
+      continue;
+    const int64_t from_ns = MAX(span->start_ns, gpus[device].reach_ns);
+    const int64_t to_ns = MAX(wpl_span_end_ns(span), from_ns);
+    gpus[device] = (Gpu){gpus[device].busy_ns + to_ns - from_ns, to_ns, i, true};
+  }
+  const Gpu *most = NULL;
+  const Gpu *least = NULL;
+  for (const Gpu *gpu = gpus; gpu < gpus + MAX_GPUS; gpu++) {
+    most = gpu->is_used && (!most || gpu->busy_ns > most->busy_ns) ? gpu : most;
+    least = gpu->is_used && (!least || gpu->busy_ns < least->busy_ns) ? gpu : least;
+  }
+  if (!most || !least || least->busy_ns >= most->busy_ns / 2)
+    return false;
+  finding->stake_ns = most->busy_ns - least->busy_ns;
+  finding->span = least->last;
+  finding->headline = g_strdup_printf("GPU %td worked for %s less than GPU %td.", least - gpus,
+                                      wpl_format_time(finding->stake_ns).text, most - gpus);
+  finding->detail =
+      g_strdup_printf("It was busy for %s against %s. Share the work out more evenly.",
+                      wpl_format_time(least->busy_ns).text, wpl_format_time(most->busy_ns).text);
+  return true;
+}
+
 static bool start_up(const WplRun *run, WplFinding *finding) {
   Case calls = {0};
   size_t first = 0;
@@ -299,6 +337,7 @@ GPtrArray *wpl_trace_findings_of(const WplRun *run) {
                                   {"waits", needless_waits},
                                   {"launch-bound", launch_bound},
                                   {"idle", idle_gpu},
+                                  {"uneven", uneven_gpus},
                                   {"start-up", start_up}};
   return wpl_apply_rules(run, rules, G_N_ELEMENTS(rules));
 }

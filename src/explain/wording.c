@@ -226,6 +226,11 @@ const char *wpl_status_title(WplStatus status) {
   return titles[status];
 }
 
+const char *wpl_no_work_sentence(const WplRun *run) {
+  return run->warnings->len > 0 ? "What there is of this trace has no GPU work."
+                                : "This trace has no GPU work.";
+}
+
 char *wpl_run_verdict(const WplRun *run) {
   const WplCheck *check = &run->check;
   if (run->message)
@@ -233,7 +238,7 @@ char *wpl_run_verdict(const WplRun *run) {
   if (run->status == WPL_STATUS_UNCHECKED)
     return g_strdup(
         run->program && run->totals.kinds[WPL_SPAN_HOST].count == (int64_t)run->spans.count
-            ? "This trace has no GPU work."
+            ? wpl_no_work_sentence(run)
         : run->program ? "A trace shows when the work ran, and not whether its result is right."
                        : "Nothing was compared with a known answer.");
   if (run->status == WPL_STATUS_FAIL && check->mismatches > 0)

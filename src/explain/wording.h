@@ -11,6 +11,9 @@ char *wpl_run_title(const WplRun *run);
 /* "64 Mi elements · pinned · blocks of 256". Only the request's may be empty. */
 char *wpl_request_settings(const WplRequest *request);
 
+/* For a trace with nothing but the host's spans, which may not be whole. */
+const char *wpl_no_work_sentence(const WplRun *run);
+
 /* "blocks of 256", or with a grid set by hand "4×4 blocks of 32×8". */
 WplText wpl_launch_text(const WplRequest *request);
 char *wpl_run_settings(const WplRun *run);

@@ -66,7 +66,8 @@ void wpl_csv_write_run_header(WplSink *sink) {
                       "block,repeat,q1_ns,q3_ns,h2d_ns,kernel_ns,d2d_ns,d2h_ns");
   for (WplKnob knob = 0; knob < WPL_N_KNOBS; knob++)
     wpl_sink_printf(sink, ",%s", wpl_knobs[knob].key);
-  wpl_sink_puts(sink, ",cpu_one_ns,cpu_all_ns,pinning_ns,pageable_ns,device_index,warnings\n");
+  wpl_sink_puts(sink, ",cpu_one_ns,cpu_all_ns,pinning_ns,pageable_ns,device_index,warnings,source_"
+                      "name,solution_ns\n");
 }
 
 static void write_circumstances(WplCsvRow *row, const WplRun *run) {
@@ -83,6 +84,8 @@ static void write_circumstances(WplCsvRow *row, const WplRun *run) {
     g_string_append_printf(warnings, "%s%s", i ? " " : "",
                            g_array_index(run->warnings, WplWarning, i).kind ?: "other");
   wpl_csv_text(row, warnings->str);
+  wpl_csv_text(row, run->request.source_name);
+  wpl_csv_count(row, run->own.solution_ns);
 }
 
 void wpl_csv_write_run(WplSink *sink, const WplRun *run) {

@@ -3,25 +3,15 @@
 #include "kernel/hints.h"
 #include "kernel/nvrtc.h"
 #include "kernel/parameters.h"
+#include "kernel/prelude.h"
 #include "kernel/source.h"
 
 #include <string.h>
 
 #define N_REMEMBERED 8
 
-/* What beginners expect of the headers that they include. */
-static const char prelude[] =
-    "typedef signed char int8_t; typedef short int16_t; typedef int int32_t; typedef long "
-    "int64_t;\n"
-    "typedef unsigned char uint8_t; typedef unsigned short uint16_t; typedef unsigned uint32_t;\n"
-    "typedef unsigned long uint64_t; typedef unsigned long uintptr_t; typedef unsigned uint;\n"
-    "namespace std { using ::size_t; using ::int32_t; using ::int64_t; using ::uint8_t;\n"
-    "  using ::uint32_t; using ::uint64_t; using ::printf; using ::min; using ::max; }\n"
-    "#define INT_MAX 2147483647\n#define INT_MIN (-INT_MAX - 1)\n#define UINT_MAX 4294967295U\n"
-    "#define FLT_MAX 3.402823466e38F\n#define FLT_EPSILON 1.192092896e-7F\n";
-
 typedef struct {
-  char *key; /* the capability and the text */
+  char *key; /* the capability, the number of kernels and the text */
   WplCompiled compiled;
   int64_t compile_ns;
 } Memory;
@@ -49,13 +39,14 @@ void wpl_compiler_free(WplCompiler *compiler) {
 /* Kernel i has the symbols 2i and, for its parameters, 2i + 1. */
 static Memory *compile_afresh(const WplSource *source, const char *capability, GError **error) {
   const int64_t start_ns = wpl_now_ns();
+  g_autofree char *prelude = wpl_prelude_for(source->text);
   g_autofree char *text =
       g_strconcat(prelude, wpl_parameters_prelude, "#line 1\n", source->text, "\n", NULL);
   g_auto(GStrv) expressions = g_new0(char *, 2 * source->n_kernels + 1);
   Memory memory = {0};
   for (size_t i = 0; i < source->n_kernels; i++) {
-    expressions[2 * i] = g_strdup(source->kernels[i]);
-    expressions[2 * i + 1] = wpl_parameters_expression(source->kernels[i]);
+    expressions[2 * i] = g_strdup(source->kernels[i].name);
+    expressions[2 * i + 1] = wpl_parameters_expression(source->kernels[i].name);
   }
   if (!wpl_nvrtc_compile(text, (const char *const *)expressions, capability, &memory.compiled,
                          error))
@@ -66,7 +57,8 @@ static Memory *compile_afresh(const WplSource *source, const char *capability, G
 
 static const Memory *compile(WplCompiler *self, const WplSource *source, const char *capability,
                              GError **error) {
-  g_autofree char *key = g_strjoin("\n", capability ?: "", source->text, NULL);
+  g_autofree char *key =
+      g_strdup_printf("%s %zu %s", capability ?: "", source->n_kernels, source->text);
   GList *link = self->memories.head;
   while (link && !g_str_equal(((Memory *)link->data)->key, key))
     link = link->next;
@@ -83,9 +75,23 @@ static const Memory *compile(WplCompiler *self, const WplSource *source, const c
   return memory;
 }
 
-static bool fits(const WplCompiled *compiled, size_t kernel, const WplSignature *signature) {
+/* The scan cannot tell that a kernel lies in a branch of #if that is not taken. */
+static bool forget_unreachable(WplSource *source, const char *log) {
+  const size_t n_before = source->n_kernels;
+  for (size_t i = n_before; i > 0 && source->n_kernels > 1; i--) {
+    g_autofree char *pattern = g_strdup_printf("__nv_name_map.*identifier \"%s\" is undefined",
+                                               source->kernels[i - 1].name);
+    if (g_regex_match_simple(pattern, log, G_REGEX_RAW, 0))
+      wpl_source_forget_kernel(source, i - 1);
+  }
+  return source->n_kernels < n_before;
+}
+
+static bool fits(const WplSource *source, const WplCompiled *compiled, size_t kernel,
+                 const WplSignature *signature) {
   g_autofree char *objection =
-      wpl_parameters_bind(compiled->symbols[2 * kernel + 1], signature, &(WplProgram){0});
+      wpl_parameters_bind(compiled->symbols[2 * kernel + 1], source->kernels[kernel].parameters,
+                          signature, &(WplProgram){0});
   return !objection;
 }
 
@@ -96,13 +102,13 @@ static const WplSample *guess_task(const WplSource *source, const WplCompiled *c
   WplSignature signature;
   for (size_t i = 0; wpl_task_at(i) && wpl_task_signature(wpl_task_at(i), &signature); i++)
     for (size_t kernel = 0; kernel < source->n_kernels; kernel++)
-      if (!wpl_task_at(i)->mistake && g_str_equal(source->kernels[kernel], signature.kernel))
+      if (!wpl_task_at(i)->mistake && g_str_equal(source->kernels[kernel].name, signature.kernel))
         return wpl_task_at(i);
   for (size_t i = 0; i < G_N_ELEMENTS(by_parameters); i++) {
     const WplSample *task = wpl_task_find(by_parameters[i], NULL);
     wpl_task_signature(task, &signature);
     for (size_t kernel = 0; kernel < source->n_kernels; kernel++)
-      if (fits(compiled, kernel, &signature))
+      if (fits(source, compiled, kernel, &signature))
         return task;
   }
   return NULL;
@@ -112,10 +118,10 @@ static const WplSample *guess_task(const WplSource *source, const WplCompiled *c
 static size_t choose_kernel(const WplSource *source, const WplCompiled *compiled,
                             const WplSignature *signature) {
   for (size_t i = 0; i < source->n_kernels; i++)
-    if (g_str_equal(source->kernels[i], signature->kernel))
+    if (g_str_equal(source->kernels[i].name, signature->kernel))
       return i;
   for (size_t i = 0; i < source->n_kernels; i++)
-    if (fits(compiled, i, signature))
+    if (fits(source, compiled, i, signature))
       return i;
   return 0;
 }
@@ -124,17 +130,23 @@ static WplProgram *bind(const WplSource *source, const WplCompiled *compiled,
                         const WplSignature *signature, WplOwnKernel *own) {
   const size_t kernel = choose_kernel(source, compiled, signature);
   g_autoptr(WplProgram) program = g_new0(WplProgram, 1);
-  g_autofree char *objection =
-      wpl_parameters_bind(compiled->symbols[2 * kernel + 1], signature, program);
+  g_autofree char *objection = wpl_parameters_bind(
+      compiled->symbols[2 * kernel + 1], source->kernels[kernel].parameters, signature, program);
   g_autofree char *prototype = wpl_signature_text(signature);
   g_autofree char *hint =
       objection ? g_strconcat("Write it as ", prototype, NULL)
                 : g_strdup_printf("To run another, call that one %s.", signature->kernel);
-  own->name = g_strdup(source->kernels[kernel]);
+  own->name = g_strdup(source->kernels[kernel].name);
   if (objection || (source->n_kernels > 1 && !g_str_equal(own->name, signature->kernel)))
     wpl_diagnostics_add(own->diagnostics, objection ? WPL_SEVERITY_ERROR : WPL_SEVERITY_NOTE,
-                        source->kernel_lines[kernel],
+                        source->kernels[kernel].line,
                         objection ?: "Of the kernels here, this is the one that runs.", hint);
+  g_autofree char *order =
+      objection ? NULL
+                : wpl_parameters_describe(source->kernels[kernel].parameters, signature, program);
+  if (order)
+    wpl_diagnostics_add(own->diagnostics, WPL_SEVERITY_NOTE, source->kernels[kernel].line, order,
+                        NULL);
   program->name = g_strdup(own->name);
   program->symbol = g_strdup(compiled->symbols[2 * kernel]);
   program->image = g_bytes_ref(compiled->image);
@@ -152,6 +164,8 @@ WplProgram *wpl_compile(WplCompiler *compiler, const char *text, const WplSample
   }
   g_autoptr(WplSource) source = wpl_source_new(text, own->diagnostics);
   const Memory *memory = compile(compiler, source, capability, error);
+  if (memory && forget_unreachable(source, memory->compiled.log))
+    memory = compile(compiler, source, capability, error);
   if (!memory)
     return NULL;
   own->compile_ns = memory->compile_ns;
@@ -168,7 +182,7 @@ WplProgram *wpl_compile(WplCompiler *compiler, const char *text, const WplSample
   *task = *task ?: guess_task(source, &memory->compiled);
   if (*task && wpl_task_signature(*task, &signature))
     return bind(source, &memory->compiled, &signature, own);
-  wpl_diagnostics_add(own->diagnostics, WPL_SEVERITY_ERROR, source->kernel_lines[0],
+  wpl_diagnostics_add(own->diagnostics, WPL_SEVERITY_ERROR, source->kernels[0].line,
                       "Neither the kernel’s name nor its parameters say what it is for.",
                       "Name the exercise with --exercise.");
   return NULL;

@@ -29,7 +29,8 @@ static bool write_text(const char *path, const char *text, GError **error) {
 /* Named by its text, so the same one is kept once. */
 bool wpl_draft_set_aside(const char *folder, const char *task, const char *text, GError **error) {
   g_autofree char *sum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
-  g_autofree char *path = g_strdup_printf("%s/replaced/%s-%.12s.cu", folder, task, sum);
+  g_autofree char *path =
+      g_strdup_printf("%s/" WPL_REPLACED_FOLDER "/%s-%.12s.cu", folder, task, sum);
   return write_text(path, text, error);
 }
 

@@ -4,6 +4,8 @@
 
 #include "model/base.h"
 
+#define WPL_REPLACED_FOLDER "replaced"
+
 /* Under XDG_STATE_HOME. The caller frees it. */
 char *wpl_drafts_folder(void);
 

@@ -80,6 +80,8 @@ static const struct {
                                     "shuffle that only some threads reach."},
     {"cudaErrorLaunchFailure", "The kernel stopped the GPU. Look for an index past the end of a "
                                "__shared__ array, or a trap."},
+    {"cudaErrorInvalidValue", "The launch was refused. A grid needs a block, and a block holds at "
+                              "most 1,024 threads, or what __launch_bounds__ says."},
     {"cudaErrorLaunchOutOfResources",
      "A block of this size needs more registers than a multiprocessor has. Use smaller blocks."},
 };

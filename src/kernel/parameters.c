@@ -48,6 +48,7 @@ static const char *type_name(unsigned parameter) {
 typedef struct {
   size_t pointers[WPL_MAX_PARAMETERS];
   size_t n_pointers;
+  size_t counts[WPL_MAX_PARAMETERS];
   size_t n_counts;
   size_t n_factors;
 } Tally;
@@ -62,6 +63,7 @@ static char *take(unsigned parameter, const WplSignature *wanted, Tally *tally,
   if (parameter & IS_POINTER && type != elements[wanted->element])
     return g_strdup_printf("Parameter %zu points to %s, but the elements are %ss.", position + 1,
                            type_name(parameter), wpl_element_names[wanted->element]);
+  tally->counts[tally->n_counts] = position;
   if (parameter & IS_POINTER)
     tally->pointers[tally->n_pointers++] = position;
   else if (type == TYPE_INT || type == TYPE_LONG)
@@ -79,20 +81,84 @@ static unsigned parameter_at(uint64_t code, size_t position) {
   return code >> 5 * position & 31;
 }
 
-/* The output is the last pointer that is not const, and the inputs keep their order. */
-static char *place_vectors(uint64_t code, const Tally *tally, WplProgram *program) {
-  size_t output = tally->n_pointers;
-  for (size_t i = 0; i < tally->n_pointers; i++)
-    output = parameter_at(code, tally->pointers[i]) & IS_CONST ? output : i;
-  for (size_t i = 0; i < tally->n_pointers; i++)
-    program->arguments[tally->pointers[i]] =
-        (WplArgument){WPL_ARGUMENT_PLACE, i == output ? tally->n_pointers - 1 : i - (i > output)};
-  return output == tally->n_pointers
-             ? g_strdup("Every pointer is const, so none can take the result.")
-             : NULL;
+static const char *name_at(GStrv names, size_t position) {
+  return position < g_strv_length(names) ? names[position] : "";
 }
 
-char *wpl_parameters_bind(const char *symbol, const WplSignature *wanted, WplProgram *program) {
+/* "d_out" and "devOut" are both called "out". */
+static bool is_called(GStrv names, size_t position, const char *choices) {
+  g_autofree char *pattern =
+      g_strdup_printf("\\A([dg]_?|dev_?|device_?|n_?|num_?)?(%s)(_?d|_?dev)?\\z", choices);
+  return g_regex_match_simple(pattern, name_at(names, position), G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+/* Of the pointers that are not const, the last that sounds most like it. */
+static size_t find_output(uint64_t code, GStrv names, const Tally *tally, const char *own_name) {
+  size_t output = tally->n_pointers;
+  int best = 0;
+  for (size_t i = 0; i < tally->n_pointers; i++) {
+    const size_t position = tally->pointers[i];
+    const int score =
+        parameter_at(code, position) & IS_CONST ? -1
+        : is_called(names, position,
+                    "out\\w*|odata|res|result|sums?|de?st|dest\\w*|total|bins|hist\\w*")
+            ? 2
+            : is_called(names, position, own_name);
+    output = score >= best ? i : output;
+    best = MAX(best, score);
+  }
+  return output;
+}
+
+static void swap_indices(WplProgram *program, size_t first, size_t second) {
+  program->arguments[first].index = 1;
+  program->arguments[second].index = 0;
+}
+
+/* Inputs and counts keep their order, unless their names say the opposite. */
+static char *place(uint64_t code, GStrv names, const Tally *tally, const WplSignature *wanted,
+                   WplProgram *program) {
+  const size_t output = find_output(code, names, tally, wanted->vectors[wanted->n_vectors - 1]);
+  if (output == tally->n_pointers)
+    return g_strdup("Every pointer is const, so none can take the result.");
+  size_t inputs[WPL_MAX_KERNEL_BUFFERS] = {0};
+  for (size_t i = 0; i < tally->n_pointers; i++) {
+    const size_t index = i == output ? tally->n_pointers - 1 : i - (i > output);
+    program->arguments[tally->pointers[i]] = (WplArgument){WPL_ARGUMENT_PLACE, index};
+    inputs[index] = tally->pointers[i];
+  }
+  if (tally->n_pointers == 3 && is_called(names, inputs[0], wanted->vectors[1]) &&
+      is_called(names, inputs[1], wanted->vectors[0]))
+    swap_indices(program, inputs[0], inputs[1]);
+  if (wanted->least_counts == 2 && is_called(names, tally->counts[0], "w|width|cols?|columns|x"))
+    swap_indices(program, tally->counts[0], tally->counts[1]);
+  return NULL;
+}
+
+char *wpl_parameters_describe(GStrv names, const WplSignature *wanted, const WplProgram *program) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  size_t n_seen[2] = {0};
+  bool is_in_order = true;
+  for (size_t i = 0; i < program->n_arguments; i++) {
+    const WplArgument *argument = &program->arguments[i];
+    const bool is_place = argument->kind == WPL_ARGUMENT_PLACE;
+    if (argument->kind == WPL_ARGUMENT_FACTOR)
+      continue;
+    is_in_order &= argument->index == n_seen[is_place]++;
+    g_string_append_printf(
+        text, "%s%s %s", text->len > 0 ? ", " : "Here ",
+        *name_at(names, i) ? name_at(names, i) : "one",
+        is_place && argument->index + 1 == wanted->n_vectors
+            ? "is the output"
+            : wpl_text_printf("gets %s",
+                              (is_place ? wanted->vectors : wanted->counts)[argument->index])
+                  .text);
+  }
+  return is_in_order ? NULL : g_strconcat(text->str, ".", NULL);
+}
+
+char *wpl_parameters_bind(const char *symbol, GStrv names, const WplSignature *wanted,
+                          WplProgram *program) {
   const char *digits = strstr(symbol, "ILy");
   const uint64_t code = digits ? g_ascii_strtoull(digits + strlen("ILy"), NULL, 10) : 0;
   Tally tally = {0};
@@ -112,5 +178,5 @@ char *wpl_parameters_bind(const char *symbol, const WplSignature *wanted, WplPro
                            MAX(wanted->least_counts, 1));
   if (wanted->has_factor && tally.n_factors == 0)
     return g_strdup("The kernel takes no float for the factor.");
-  return place_vectors(code, &tally, program);
+  return place(code, names, &tally, wanted, program);
 }

@@ -11,6 +11,11 @@ extern const char wpl_parameters_prelude[];
 /* The name of that other kernel. The caller frees it. */
 char *wpl_parameters_expression(const char *kernel);
 
-/* Sets the program's arguments from that kernel's symbol. If they do not fit, gives a sentence that
- * says why, which the caller frees. */
-char *wpl_parameters_bind(const char *symbol, const WplSignature *wanted, WplProgram *program);
+/* Sets the program's arguments from that kernel's symbol and the parameters' names. If they do not
+ * fit, gives a sentence that says why, which the caller frees. */
+char *wpl_parameters_bind(const char *symbol, GStrv names, const WplSignature *wanted,
+                          WplProgram *program);
+
+/* "The arrays go like this: r gets c, …", if the parameters are not in the task's order; else NULL.
+ * The caller frees it. */
+char *wpl_parameters_describe(GStrv names, const WplSignature *wanted, const WplProgram *program);

@@ -1,5 +1,6 @@
 #include "kernel/source.h"
 
+#include "kernel/items.h"
 #include "model/option-values.h"
 
 #include <string.h>
@@ -14,7 +15,8 @@
 
 typedef struct {
   WplSource *source;
-  char *code; /* the text with its comments and literals blanked, and then its directives */
+  char *code;         /* the text with its comments and literals blanked, and then its directives */
+  bool *is_directive; /* for each byte */
   GArray *diagnostics;
 } Scan;
 
@@ -30,23 +32,18 @@ static void blank(char *text, size_t from, size_t to) {
     text[i] = text[i] == '\n' ? '\n' : ' ';
 }
 
-static void drop(const Scan *scan, size_t from, size_t to) {
-  blank(scan->source->text, from, to);
-  blank(scan->code, from, to);
-}
-
 static bool has(const char *text, size_t length, const char *pattern) {
   g_autofree char *part = g_strndup(text, length);
   return g_regex_match_simple(pattern, part, RAW, 0);
 }
 
-/* As it comes from slides, web pages and chat. */
+/* As it comes from slides, web pages, notebooks and chat. */
 static char *undo_typesetting(const char *text) {
   static const char *const swaps[][2] = {
       {"\r\n", "\n"}, {"\r", "\n"}, {"\u00A0", " "}, {"\u200B", ""}, {"\uFEFF", ""}, {"“", "\""},
       {"”", "\""},    {"‘", "'"},   {"’", "'"},      {"−", "-"},     {"–", "-"}};
   g_autoptr(GString) plain = g_string_new(text);
-  g_autoptr(GRegex) fence = g_regex_new("^```.*$", RAW, 0, NULL);
+  g_autoptr(GRegex) fence = g_regex_new("^(```|%%).*$", RAW, 0, NULL);
   for (size_t i = 0; i < G_N_ELEMENTS(swaps); i++)
     g_string_replace(plain, swaps[i][0], swaps[i][1], 0);
   return g_regex_replace_literal(fence, plain->str, -1, 0, "", 0, NULL);
@@ -77,7 +74,9 @@ static char *code_of(const char *text) {
   return code;
 }
 
-static void skip_directives(const Scan *scan) {
+/* Gives the macros' definitions. */
+static char *skip_directives(const Scan *scan) {
+  GString *macros = g_string_new(NULL);
   char *code = scan->code;
   for (size_t at = 0, end = 0; code[at]; at = end + (code[end] != '\0')) {
     end = at + strcspn(code + at, "\n");
@@ -95,68 +94,58 @@ static void skip_directives(const Scan *scan) {
       const char *comment = g_strstr_len(scan->source->text + at, (gssize)(end - at), "/*");
       blank(scan->source->text, at, comment ? (size_t)(comment - scan->source->text) : end);
     }
+    if (has(code + at, end - at, "\\A\\s*#\\s*define"))
+      g_string_append_len(macros, code + at, (gssize)(end - at));
     blank(code, at, end);
+    memset(scan->is_directive + at, true, end - at);
   }
+  return g_string_free(macros, FALSE);
 }
 
-/* One declaration or definition at the top level. It stops inside extern "C" and a namespace. */
-static size_t end_of_item(const char *code, size_t start) {
-  int depth = 0;
-  for (size_t at = start; code[at]; at++) {
-    if (code[at] == '{' && depth == 0 &&
-        has(code + start, at - start, "\\A\\s*(extern|namespace\\s*\\w*)\\s*\\z"))
-      return at + 1;
-    depth += (code[at] == '{') - (code[at] == '}');
-    if (depth <= 0 && (code[at] == ';' || code[at] == '}'))
-      return at + 1;
-  }
-  return start + strlen(code + start);
-}
-
-static void add_kernel(const Scan *scan, size_t start, size_t head_length) {
-  WplSource *source = scan->source;
-  g_autofree char *head = g_strndup(scan->code + start, head_length);
-  g_autoptr(GRegex) regex = g_regex_new("\\b(?!__)([A-Za-z_]\\w*)\\s*\\(", RAW, 0, NULL);
+/* The last word of each parameter. */
+static GStrv names_among(const char *parameters) {
+  g_autoptr(GRegex) regex =
+      g_regex_new("(\\w*)\\s*(\\[[^\\]]*\\]\\s*)*(=[^,]*)?(,|\\)\\z)", RAW, 0, NULL);
   g_autoptr(GMatchInfo) match = NULL;
-  const char *mark = strstr(head, "__global__");
-  const int64_t line = line_at(scan, start + (size_t)(mark - head));
-  if (has(head, head_length, "\\btemplate\\b")) {
-    wpl_diagnostics_add(scan->diagnostics, WPL_SEVERITY_WARNING, line,
+  g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+  for (g_regex_match(regex, parameters, 0, &match); g_match_info_matches(match);
+       g_match_info_next(match, NULL)) {
+    g_autofree char *name = g_match_info_fetch(match, 1);
+    g_strv_builder_add(names, name);
+  }
+  return g_strv_builder_end(names);
+}
+
+static void add_kernel(const Scan *scan, const WplItem *item) {
+  WplSource *source = scan->source;
+  const size_t mark = (size_t)(strstr(scan->code + item->start, "__global__") - scan->code);
+  if (has(scan->code + item->start, mark - item->start, "\\btemplate\\b"))
+    wpl_diagnostics_add(scan->diagnostics, WPL_SEVERITY_WARNING, line_at(scan, mark),
                         "A template cannot be launched from here.",
                         "Remove the template line, and write the type out.");
-  } else if (g_regex_match(regex, mark, 0, &match) && source->n_kernels < WPL_MAX_KERNELS) {
-    source->kernel_lines[source->n_kernels] = line;
-    source->kernels[source->n_kernels++] = g_match_info_fetch(match, 1);
-  }
+  else if (source->n_kernels < WPL_MAX_KERNELS)
+    source->kernels[source->n_kernels++] =
+        (WplKernelHead){g_strdup(item->name), names_among(item->parameters), line_at(scan, mark)};
 }
 
-static bool is_for_host(const char *head, size_t length) {
-  return !has(head, length, "__(global|device|constant|shared)__|\\bconstexpr\\b") &&
-         (has(head, length, "\\bstd::|\\bcuda\\w+_t\\b") ||
-          has(head, length, "\\A[^=]*\\w\\s*\\("));
-}
-
-static void read_items(const Scan *scan) {
-  const char *code = scan->code;
-  const bool is_whole_program = has(code, strlen(code), "\\bmain\\s*\\(|<<<");
+static void read_items(const Scan *scan, const char *macros) {
+  const bool is_whole_program = has(scan->code, strlen(scan->code), "\\bmain\\s*\\(|<<<");
+  g_autoptr(GArray) items = wpl_items_of(scan->code, macros);
   bool has_told = false;
-  for (size_t at = 0, end = 0; code[at += strspn(code + at, " \t\n")]; at = end) {
-    end = end_of_item(code, at);
-    const size_t head_length = MIN(strcspn(code + at, "{"), end - at);
-    if (g_strstr_len(code + at, (gssize)head_length, "__global__")) {
-      if (code[at + head_length] == '{')
-        add_kernel(scan, at, head_length);
-    } else if (is_whole_program && is_for_host(code + at, head_length)) {
-      if (!has_told)
-        wpl_diagnostics_add(scan->diagnostics, WPL_SEVERITY_NOTE, line_at(scan, at),
-                            "Code for the host is left out.",
-                            "Warpline makes the buffers and launches the kernel. A function that "
-                            "the kernel calls needs __device__ before it.");
-      has_told = true;
-      for (size_t i = at; i < end; i++)
-        if (code[i] != ' ' || !g_ascii_isspace(scan->source->text[i]))
-          drop(scan, i, i + 1);
-    }
+  for (size_t i = 0; i < items->len; i++) {
+    const WplItem *item = &g_array_index(items, WplItem, i);
+    if (item->is_kernel)
+      add_kernel(scan, item);
+    if (!is_whole_program || !item->is_for_host)
+      continue;
+    if (!has_told)
+      wpl_diagnostics_add(scan->diagnostics, WPL_SEVERITY_NOTE, line_at(scan, item->start),
+                          "Code for the host is left out.",
+                          "Warpline makes the buffers and launches the kernel.");
+    has_told = true;
+    for (size_t at = item->start; at < item->end; at++)
+      if (!scan->is_directive[at])
+        blank(scan->source->text, at, at + 1);
   }
 }
 
@@ -178,7 +167,8 @@ static bool read_setting(const char *word, WplShape *shape, GError **error) {
 /* A comment with no = in it is only a comment. */
 static void read_launch_line(const Scan *scan) {
   WplShape *shape = &scan->source->shape;
-  g_autoptr(GRegex) regex = g_regex_new("^[ \\t]*//[ \\t]*launch:[ \\t]*(\\w+=.*)$", RAW, 0, NULL);
+  g_autoptr(GRegex) regex =
+      g_regex_new("^[ \\t]*//[ \\t]*launch:[ \\t]*(\\w+=[^/\\n]*)", RAW, 0, NULL);
   g_autoptr(GMatchInfo) match = NULL;
   int start = 0;
   if (!g_regex_match(regex, scan->source->text, 0, &match))
@@ -200,7 +190,8 @@ WplSource *wpl_source_new(const char *text, GArray *diagnostics) {
   WplSource *source = g_new0(WplSource, 1);
   source->text = undo_typesetting(text);
   g_autofree char *code = code_of(source->text);
-  const Scan scan = {source, code, diagnostics};
+  g_autofree bool *is_directive = g_new0(bool, strlen(code) + 1);
+  const Scan scan = {source, code, is_directive, diagnostics};
   source->shape =
       (WplShape){{WPL_UNKNOWN, WPL_UNKNOWN},
                  {WPL_UNKNOWN, WPL_UNKNOWN},
@@ -208,14 +199,22 @@ WplSource *wpl_source_new(const char *text, GArray *diagnostics) {
                  WPL_UNKNOWN,
                  .has_dynamic_shared = has(code, strlen(code), "\\bextern\\s+__shared__")};
   read_launch_line(&scan);
-  skip_directives(&scan);
-  read_items(&scan);
+  g_autofree char *macros = skip_directives(&scan);
+  read_items(&scan, macros);
   return source;
 }
 
+void wpl_source_forget_kernel(WplSource *source, size_t index) {
+  g_free(source->kernels[index].name);
+  g_strfreev(source->kernels[index].parameters);
+  source->n_kernels--;
+  memmove(&source->kernels[index], &source->kernels[index + 1],
+          (source->n_kernels - index) * sizeof *source->kernels);
+}
+
 void wpl_source_free(WplSource *source) {
-  for (size_t i = 0; i < source->n_kernels; i++)
-    g_free(source->kernels[i]);
+  while (source->n_kernels > 0)
+    wpl_source_forget_kernel(source, 0);
   g_free(source->text);
   g_free(source);
 }

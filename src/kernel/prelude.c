@@ -1,0 +1,63 @@
+#include "kernel/prelude.h"
+
+#include "model/base.h"
+
+#include <string.h>
+
+static const char *const types[][2] = {{"int8_t", "signed char"},
+                                       {"int16_t", "short"},
+                                       {"int32_t", "int"},
+                                       {"int64_t", "long"},
+                                       {"uint8_t", "unsigned char"},
+                                       {"uint16_t", "unsigned short"},
+                                       {"uint32_t", "unsigned"},
+                                       {"uint64_t", "unsigned long"},
+                                       {"uintptr_t", "unsigned long"},
+                                       {"uint", "unsigned"},
+                                       {"ssize_t", "long"}};
+
+static const char *const constants[][2] = {{"INT_MAX", "2147483647"},
+                                           {"INT_MIN", "(-2147483647 - 1)"},
+                                           {"UINT_MAX", "(~0U)"},
+                                           {"INT32_MAX", "2147483647"},
+                                           {"INT32_MIN", "(-2147483647 - 1)"},
+                                           {"UINT32_MAX", "(~0U)"},
+                                           {"UINT64_MAX", "(~0UL)"},
+                                           {"SIZE_MAX", "(~0UL)"},
+                                           {"FLT_MAX", "3.402823466e38F"},
+                                           {"FLT_MIN", "1.175494351e-38F"},
+                                           {"FLT_EPSILON", "1.192092896e-7F"},
+                                           {"INFINITY", "__int_as_float(0x7F800000)"},
+                                           {"NAN", "__int_as_float(0x7FC00000)"},
+                                           {"M_PI", "3.14159265358979323846"}};
+
+/* Built in, but not under std. */
+static const char *const standard[] = {"size_t", "printf", "min",   "max",  "abs",
+                                       "fabs",   "sqrt",   "pow",   "exp",  "log",
+                                       "sin",    "cos",    "floor", "ceil", "fma"};
+
+/* NAME in `format` stands for the name. */
+static bool says(const char *text, const char *format, const char *name) {
+  if (!strstr(text, name))
+    return false;
+  g_autoptr(GString) pattern = g_string_new(format);
+  g_string_replace(pattern, "NAME", name, 0);
+  return g_regex_match_simple(pattern->str, text, G_REGEX_RAW, 0);
+}
+
+char *wpl_prelude_for(const char *text) {
+  GString *prelude = g_string_new("namespace std {}\n");
+  for (size_t i = 0; i < G_N_ELEMENTS(types); i++)
+    if (strstr(text, types[i][0]) &&
+        !says(text, "typedef[^;]*\\bNAME\\s*;|using\\s+NAME\\b", types[i][0]))
+      g_string_append_printf(prelude, "typedef %s %s; namespace std { using ::%s; }\n", types[i][1],
+                             types[i][0], types[i][0]);
+  for (size_t i = 0; i < G_N_ELEMENTS(constants); i++)
+    if (strstr(text, constants[i][0]) &&
+        !says(text, "define\\s+NAME\\b|\\w\\s+NAME\\s*=[^=]", constants[i][0]))
+      g_string_append_printf(prelude, "#define %s %s\n", constants[i][0], constants[i][1]);
+  for (size_t i = 0; i < G_N_ELEMENTS(standard); i++)
+    if (says(text, "std::NAME\\b", standard[i]))
+      g_string_append_printf(prelude, "namespace std { using ::%s; }\n", standard[i]);
+  return g_string_free(prelude, FALSE);
+}

@@ -1,0 +1,5 @@
+/* What beginners expect of the headers that they include, which NVRTC does not have. */
+#pragma once
+
+/* The definitions that `text` uses and does not make itself. The caller frees them. */
+char *wpl_prelude_for(const char *text);
