@@ -1,6 +1,7 @@
 # bench/run builds and runs these. docs/performance.md has the methods.
 
 benchmarks = [
+  executable('endurance', 'endurance.c', dependencies: support_dep, build_by_default: false),
   executable('frames', 'frames.c', dependencies: support_dep, build_by_default: false),
   executable('open-file', 'open-file.c', dependencies: [support_dep, yajl_dep],
              build_by_default: false),

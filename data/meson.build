@@ -1,5 +1,28 @@
-install_data('icons/' + app_id + '.svg',
-             install_dir: get_option('datadir') / 'icons/hicolor/scalable/apps')
+datadir = get_option('datadir')
+manual_dir = datadir / 'doc' / meson.project_name()
+
+install_man('warpline.1')
+install_data('warpline.bash', rename: 'warpline', install_dir: datadir / 'bash-completion/completions')
+install_subdir('../docs', strip_directory: true, install_dir: manual_dir)
+install_data('../LICENSE', install_dir: manual_dir)
+
+if has_ui
+  install_data('icons' / app_id + '.svg', install_dir: datadir / 'icons/hicolor/scalable/apps')
+  install_data('icons' / app_id + '-symbolic.svg', install_dir: datadir / 'icons/hicolor/symbolic/apps')
+  install_data(app_id + '.desktop', install_dir: datadir / 'applications')
+  install_data(app_id + '.mime.xml', rename: app_id + '.xml', install_dir: datadir / 'mime/packages')
+  manual_url = get_option('manual_url')
+  configure_file(
+    input: app_id + '.metainfo.xml.in',
+    output: '@BASENAME@',
+    configuration: {
+      'VERSION': meson.project_version(),
+      'MANUAL': manual_url != '' ? manual_url : 'file://' + get_option('prefix') / manual_dir,
+    },
+    install_dir: datadir / 'metainfo',
+  )
+  meson.add_install_script('../build-aux/refresh-desktop', get_option('prefix') / datadir)
+endif
 
 bundled_resources = import('gnome').compile_resources('bundled-resources', 'bundled.xml',
   source_dir: ['.', '../gpu'],

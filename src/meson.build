@@ -217,3 +217,6 @@ warpline = executable('warpline',
   dependencies: [front_dep, ui_dep],
   install: true,
 )
+
+# All that is installed, without the tests.
+alias_target('product', warpline, worker, recorder)

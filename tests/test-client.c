@@ -108,12 +108,48 @@ static void test_worker_leaves_mid_kernel(void) {
                  0, "Warming up");
 }
 
+typedef struct {
+  int number;
+  int n_stages_left;
+} Ambush;
+
+static void signal_at_stage(void *data, const char *stage, double fraction) {
+  Ambush *ambush = data;
+  const GPid worker = ambush->n_stages_left-- == 0 ? find_child_worker() : 0;
+  if (worker)
+    kill(worker, ambush->number);
+}
+
+/* A signal may come too late to matter, but the run must never be anything between. */
+static void test_signalled_at_each_stage(void) {
+  g_autoptr(WplClient) client = cpu_client();
+  g_autoptr(WplRequest) request = cpu_request(true);
+  int n_broken = 0;
+  request->repeat = 1;
+  request->timeout_s = 1.5;
+  for (int i = 0; i < 14; i++) {
+    Ambush ambush = {i % 2 ? SIGSTOP : SIGKILL, i / 2};
+    g_autoptr(WplRun) run =
+        wpl_client_run(client, request, &(WplProgress){signal_at_stage, &ambush}, NULL);
+    if (run->status == WPL_STATUS_ERROR) {
+      n_broken++;
+      g_assert_true(run->message && run->spans.count == 0);
+    } else {
+      assert_sound_run(run, request);
+      wpl_client_stop(client, 0);
+    }
+    assert_works(client);
+  }
+  g_assert_cmpint(n_broken, >=, 2);
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/client/worker-stays-warm", test_worker_stays_warm);
   g_test_add_func("/client/cancel", test_cancel);
   g_test_add_data_func("/client/worker-killed", GINT_TO_POINTER(SIGKILL), test_worker_is_signalled);
   g_test_add_data_func("/client/worker-frozen", GINT_TO_POINTER(SIGSTOP), test_worker_is_signalled);
+  g_test_add_func("/client/signalled-at-each-stage", test_signalled_at_each_stage);
   g_test_add_func("/client/worker-dies-between-runs", test_worker_dies_between_runs);
   g_test_add_func("/client/strange-workers", test_strange_workers);
   g_test_add_func("/worker/bad-requests", test_bad_requests);

@@ -215,6 +215,18 @@ static void test_damaged_settings(void) {
   ui_close();
 }
 
+static void test_shortcuts(void) {
+  ui_forget();
+  GtkWidget *window = GTK_WIDGET(ui_open(NULL));
+  ui_do("key ctrl+question");
+  ui_focus(ui_expect("AdwPreferencesWindow"));
+  ui_expect("Record a program");
+  ui_do("key Escape");
+  ui_wait_until(!ui_find("AdwPreferencesWindow"));
+  ui_focus(window);
+  ui_close();
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_setenv("CUDA_VISIBLE_DEVICES", "", TRUE);
@@ -229,6 +241,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/window/compare-and-history", test_compare_and_history);
   g_test_add_func("/window/experiment", test_experiment);
   g_test_add_func("/window/experiment-from-another-device", test_experiment_from_another_device);
+  g_test_add_func("/window/shortcuts", test_shortcuts);
   g_test_add_func("/window/small-screen", test_small_screen);
   g_test_add_func("/window/damaged-settings", test_damaged_settings);
   return ui_finish(g_test_run());

@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "config.h"
+#include "ui/shortcuts.h"
 #include "ui/window.h"
 
 #include <glib-unix.h>
@@ -19,6 +20,13 @@ static void act_about(GSimpleAction *action, GVariant *parameter, void *applicat
                         GTK_LICENSE_MIT_X11, NULL);
 }
 
+static void act_shortcuts(GSimpleAction *action, GVariant *parameter, void *application) {
+  GtkWindow *window = wpl_shortcuts_window_new();
+  g_object_set(window, "transient-for", gtk_application_get_active_window(application), "modal",
+               TRUE, "destroy-with-parent", TRUE, NULL);
+  gtk_window_present(window);
+}
+
 static gboolean close_windows(void *application) {
   g_autoptr(GList) windows = g_list_copy(gtk_application_get_windows(application));
   for (const GList *window = windows; window; window = window->next)
@@ -32,32 +40,12 @@ static void act_quit(GSimpleAction *action, GVariant *parameter, void *applicati
 
 static void on_startup(GtkApplication *application) {
   static const GActionEntry actions[] = {{.name = "about", .activate = act_about},
+                                         {.name = "shortcuts", .activate = act_shortcuts},
                                          {.name = "quit", .activate = act_quit}};
-  static const struct {
-    const char *action;
-    const char *keys[3];
-  } accelerators[] = {
-      {"win.run", {"<Control>r", "<Control>Return"}},
-      {"win.run-all", {"<Control><Shift>r"}},
-      {"win.compare-modes", {"<Control>m"}},
-      {"win.view::timeline", {"<Alt>1"}},
-      {"win.view::sweep", {"<Alt>2"}},
-      {"win.view::device", {"<Alt>3"}},
-      {"win.view::lessons", {"<Alt>4"}},
-      {"win.view::kernel", {"<Alt>5"}},
-      {"win.present", {"F5"}},
-      {"win.open", {"<Control>o"}},
-      {"win.save", {"<Control>s"}},
-      {"win.record", {"<Control><Shift>p"}},
-      {"window.close", {"<Control>w"}},
-      {"app.quit", {"<Control>q"}},
-  };
   gtk_window_set_default_icon_name(WPL_APP_ID);
   g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions),
                                   application);
-  for (size_t i = 0; i < G_N_ELEMENTS(accelerators); i++)
-    gtk_application_set_accels_for_action(application, accelerators[i].action,
-                                          accelerators[i].keys);
+  wpl_shortcuts_install(application);
 }
 
 GApplication *wpl_application_new(void) {

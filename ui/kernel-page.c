@@ -180,6 +180,7 @@ static GtkWidget *bar_new(WplKernelPage *self) {
   gtk_box_append(GTK_BOX(bar), GTK_WIDGET(self->solution_button));
   gtk_box_append(GTK_BOX(bar), g_object_new(GTK_TYPE_MENU_BUTTON, "label", "Text", "menu-model",
                                             menu, "has-frame", FALSE, NULL));
+  wpl_widget_set_name_for_readers(gtk_widget_get_last_child(bar), "Text");
   return bar;
 }
 

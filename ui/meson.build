@@ -32,6 +32,7 @@ ui_sources = files(
   'run-page-code.c',
   'run-page.c',
   'settings.c',
+  'shortcuts.c',
   'size-picker.c',
   'source-style.c',
   'stage.c',

@@ -75,13 +75,13 @@ static void write_help(WplSink *out, const Command *command) {
     return;
   }
   wpl_sink_printf(out,
-                  "Warpline shows where the time of a CUDA program goes.\n\nUsage:\n  %-31s %s\n",
+                  "Warpline shows where the time of a CUDA program goes.\n\nUsage:\n  %-32s %s\n",
                   "warpline [FILE...]", "open the window");
   for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-    wpl_sink_printf(out, "  %-31s %s\n", usage_of(&commands[i]).text, commands[i].summary);
-  wpl_sink_printf(out, "  %s\n  %-31s %s\n", WPL_RECORD_USAGE, "",
+    wpl_sink_printf(out, "  %-32s %s\n", usage_of(&commands[i]).text, commands[i].summary);
+  wpl_sink_printf(out, "  %s\n  %-32s %s\n", WPL_RECORD_USAGE, "",
                   "trace any CUDA program; it has its own --help");
-  wpl_sink_printf(out, "  %-31s %s\n", "warpline bandwidth [FLAGS]",
+  wpl_sink_printf(out, "  %-32s %s\n", "warpline bandwidth [FLAGS]",
                   "stand in for NVIDIA's bandwidthTest; it has its own --help");
   wpl_sink_puts(out, "\nOptions:\n");
   wpl_options_write_help(out, ~0U);
