@@ -64,7 +64,9 @@ if has_ui
   subdir('ui')
 endif
 subdir('src')
-subdir('tests')
-subdir('bench')
+if get_option('tests')
+  subdir('tests')
+  subdir('bench')
+endif
 
 summary({'CUDA': cuda_summary, 'Recorder': has_recorder, 'Window': has_ui}, bool_yn: true)

@@ -5,6 +5,8 @@
 #include "tests/processes.h"
 #include "tests/run-checks.h"
 
+#define NO_CACHES "glibc.malloc.tcache_count=0:glibc.malloc.mmap_threshold=65536"
+
 #define N_RUNS 1000
 #define N_TO_SETTLE 200
 
@@ -76,10 +78,16 @@ static Memory measure(void) {
 }
 
 int main(int argc, char **argv) {
+  /* The allocators' caches take thousands of runs to fill, and would look like a leak. They can be
+   * turned off only before a process starts. */
+  if (g_strcmp0(g_getenv("GLIBC_TUNABLES"), NO_CACHES) != 0) {
+    g_setenv("GLIBC_TUNABLES", NO_CACHES, TRUE);
+    g_setenv("G_SLICE", "always-malloc", TRUE);
+    return execv("/proc/self/exe", argv);
+  }
   g_test_init(&argc, &argv, NULL);
   scratch_begin();
-  /* So that freed vectors go back to the system, and only what is held is counted. */
-  g_setenv("MALLOC_MMAP_THRESHOLD_", "65536", TRUE);
+
   g_autofree char *worker = built_command("../src/warpline-worker");
   g_autoptr(WplClient) client = wpl_client_new(worker);
   g_autoptr(GRand) rand = g_rand_new_with_seed(1);

@@ -4,6 +4,8 @@ runtime: org.gnome.Platform
 runtime-version: '50'
 sdk: org.gnome.Sdk
 command: warpline
+# Only a software centre needs this step, and an older flatpak-builder cannot do it in a new SDK.
+appstream-compose: false
 
 # Files come through the portal. dri brings the GPU, whose driver is in the runtime's GL extension.
 finish-args:
@@ -90,8 +92,7 @@ modules:
 
   - name: warpline
     buildsystem: meson
-    config-opts: [-Dcuda=enabled, -Dtoolkit=/app/cuda, -Dui=enabled, --libdir=lib]
-    make-args: [product]
+    config-opts: [-Dcuda=enabled, -Dtoolkit=/app/cuda, -Dui=enabled, -Dtests=false, --libdir=lib]
     sources:
       - type: dir
         path: ..
