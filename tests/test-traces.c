@@ -89,7 +89,7 @@ static void test_every_format(void) {
   g_autofree char *saved_path = scratch_path("saved");
   make_files();
   for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-    g_autoptr(Outcome) packing = shell("gzip < %s > packed", names[i]);
+    outcome_free(shell("gzip < %s > packed", names[i]));
     g_autoptr(GPtrArray) runs = runs_of(open_trace(names[i]), NULL);
     g_autoptr(WplRun) packed = open_trace("packed");
     g_assert_true(wpl_runs_save(saved_path, runs, NULL, NULL));
