@@ -27,8 +27,8 @@ static void save_chrome_trace(const char *path) {
     static const char *const starts[] = {
         "\"cpu_op\", \"name\": \"aten::add\", \"pid\": 4242, \"tid\": 4242",
         "\"cuda_runtime\", \"name\": \"cudaLaunchKernel\", \"pid\": 4242, \"tid\": 4242",
-        "\"kernel\", \"name\": \"void at::native::elementwise_kernel<128, 2>(int, float*)\", "
-        "\"pid\": 0, \"tid\": 7"};
+        ("\"kernel\", \"name\": \"void at::native::elementwise_kernel<128, 2>(int, float*)\", "
+         "\"pid\": 0, \"tid\": 7")};
     const int step = i / 3;
     const int part = i % 3;
     fprintf(file,

@@ -13,7 +13,7 @@ static CUpti_BuffersCallbackRequestFunc request;
 static CUpti_BuffersCallbackCompleteFunc complete;
 static CUpti_TimestampCallbackFunc clock_of_client;
 static bool is_enabled[CUPTI_ACTIVITY_KIND_COUNT];
-static uint8_t *buffer;
+static uint8_t *current;
 static size_t size_bytes;
 static size_t used_bytes;
 static const char *calls[MAX_CALLS];
@@ -24,9 +24,9 @@ static bool is_scripted(const char *script) {
 }
 
 static void hand_over(void) {
-  if (buffer)
-    complete(NULL, 0, buffer, size_bytes, used_bytes);
-  buffer = NULL;
+  if (current)
+    complete(NULL, 0, current, size_bytes, used_bytes);
+  current = NULL;
   size_bytes = used_bytes = 0;
 }
 
@@ -35,11 +35,11 @@ void scripted_cupti_emit(const void *record, size_t length) {
   if (!is_enabled[((const CUpti_Activity *)record)->kind])
     return;
   pthread_mutex_lock(&lock);
-  if (!buffer || used_bytes + RECORD_BYTES > size_bytes) {
+  if (!current || used_bytes + RECORD_BYTES > size_bytes) {
     hand_over();
-    request(&buffer, &size_bytes, &max_records);
+    request(&current, &size_bytes, &max_records);
   }
-  memcpy(buffer + used_bytes, record, length);
+  memcpy(current + used_bytes, record, length);
   used_bytes += RECORD_BYTES;
   pthread_mutex_unlock(&lock);
 }
@@ -73,11 +73,11 @@ CUptiResult cuptiActivityFlushAll(uint32_t flag) {
   return CUPTI_SUCCESS;
 }
 
-CUptiResult cuptiActivityGetNextRecord(uint8_t *records, size_t validBufferSizeBytes,
+CUptiResult cuptiActivityGetNextRecord(uint8_t *buffer, size_t validBufferSizeBytes,
                                        CUpti_Activity **record) {
-  uint8_t *next = *record ? (uint8_t *)*record + RECORD_BYTES : records;
+  uint8_t *next = *record ? (uint8_t *)*record + RECORD_BYTES : buffer;
   *record = (CUpti_Activity *)next;
-  return next < records + validBufferSizeBytes ? CUPTI_SUCCESS : CUPTI_ERROR_MAX_LIMIT_REACHED;
+  return next < buffer + validBufferSizeBytes ? CUPTI_SUCCESS : CUPTI_ERROR_MAX_LIMIT_REACHED;
 }
 
 CUptiResult cuptiActivityGetNumDroppedRecords(CUcontext context, uint32_t streamId,

@@ -5,7 +5,7 @@
 #include <cupti.h>
 
 /* As CUPTI would when the thing happened. A kind that was not enabled is ignored. */
-void scripted_cupti_emit(const void *record, size_t size_bytes);
+void scripted_cupti_emit(const void *record, size_t length);
 
 /* By the client's clock. */
 uint64_t scripted_cupti_now(void);

@@ -37,7 +37,7 @@ static uint64_t now_ns(void) {
 /* CUPTI keeps a buffer while any work in it is unfinished, so a crash costs the whole of it. Each
  * is therefore sized to fill in a moment. */
 static void give_buffer(uint8_t **buffer, size_t *size_bytes, size_t *max_records) {
-  static _Thread_local size_t next_bytes;
+  static _Thread_local size_t next_bytes = LEAST_BUFFER_BYTES;
   static _Thread_local uint64_t last_ns;
   const uint64_t lasted_ns = now_ns() - last_ns;
   last_ns += lasted_ns;

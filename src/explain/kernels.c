@@ -86,7 +86,8 @@ WplText wpl_kernel_change_text(const WplKernelChange *change) {
 }
 
 char *wpl_kernel_short_name(const char *name) {
-  name += g_str_has_prefix(name, "void ") ? strlen("void ") : 0;
+  if (strncmp(name, "void ", strlen("void ")) == 0)
+    name += strlen("void ");
   size_t length = strlen(name);
   /* Back over the last pair of brackets, which hold the parameters. */
   for (size_t at = length, depth = 0;

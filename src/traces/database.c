@@ -116,7 +116,8 @@ static int64_t pragma(const WplDatabase *self, const char *query) {
 /* SQLite reads the missing end of a page as zeros, and says nothing. */
 static bool ends_within_a_page(const WplDatabase *self, const char *path) {
   GStatBuf info;
-  return g_stat(path, &info) == 0 && info.st_size % MAX(pragma(self, "PRAGMA page_size"), 1) != 0;
+  const int64_t page_bytes = pragma(self, "PRAGMA page_size");
+  return page_bytes > 0 && g_stat(path, &info) == 0 && info.st_size % page_bytes != 0;
 }
 
 static WplRun *read_tables(WplDatabase *self, const char *path, GError **error) {
