@@ -188,7 +188,7 @@ static void test_exported_sample(void) {
     assert_shell(command, 0, "");
     g_autoptr(WplRun) plan = open_saved("plan.warpline");
     g_autoptr(WplRun) trace = record("./p", "", 0, "PASS");
-    for (WplSpanKind kind = WPL_SPAN_H2D; kind < WPL_SPAN_OTHER; kind++)
+    for (int kind = WPL_SPAN_H2D; kind < WPL_SPAN_OTHER; kind++)
       g_assert_cmpint(trace->totals.kinds[kind].count, ==, plan->totals.kinds[kind].count);
     g_assert_cmpint(trace->totals.copies.bytes, ==, plan->totals.copies.bytes);
   }
@@ -205,7 +205,7 @@ static void test_pytorch(void) {
   g_autoptr(WplRun) theirs = open_saved("own.json");
   g_autoptr(WplRun) ours = record("python3", "$DATA/train.py", 0, "");
   g_assert_cmpint(ours->totals.kinds[WPL_SPAN_KERNEL].count, >, 100);
-  for (WplSpanKind kind = WPL_SPAN_H2D; kind < WPL_N_SPAN_KINDS; kind++) {
+  for (int kind = WPL_SPAN_H2D; kind < WPL_N_SPAN_KINDS; kind++) {
     g_test_message("%s: %" PRId64, wpl_span_kind_names[kind], ours->totals.kinds[kind].count);
     g_assert_cmpint(ours->totals.kinds[kind].count, ==, theirs->totals.kinds[kind].count);
   }

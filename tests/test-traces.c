@@ -221,7 +221,7 @@ static void test_own_export_keeps_its_totals(void) {
     g_autoptr(WplSink) sink = wpl_sink_new(NULL);
     wpl_chrome_trace_write(sink, runs);
     g_autoptr(GPtrArray) again = parse_runs(sink->buffer->str);
-    for (WplSpanKind kind = 0; kind < WPL_N_SPAN_KINDS; kind++) {
+    for (int kind = 0; kind < WPL_N_SPAN_KINDS; kind++) {
       const WplSum *before = &run_at(runs, 0)->totals.kinds[kind];
       const WplSum *after = &run_at(again, 0)->totals.kinds[kind];
       g_assert_cmpint(after->count, ==, before->count);

@@ -73,7 +73,7 @@ static void test_two_windows(void) {
   ui_wait_until(ui_find_nth(GTK_WIDGET(first), "Correct", 0) &&
                 ui_find_nth(GTK_WIDGET(second), "Correct", 0));
   gtk_window_close(second);
-  ui_wait_until(!second);
+  ui_wait_until(!g_atomic_pointer_get(&second));
   ui_focus(GTK_WIDGET(first));
   ui_close();
   g_assert_cmpuint(count_history(&(size_t){0}), ==, 2);
