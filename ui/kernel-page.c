@@ -78,13 +78,13 @@ static void on_edited(WplKernelPage *self) {
 
 static void show_result(WplKernelPage *self, GtkWidget *result, bool is_tall) {
   const bool was_tall = gtk_paned_get_resize_end_child(self->paned);
+  const int height = gtk_widget_get_height(GTK_WIDGET(self->paned));
   adw_bin_set_child(self->result, result);
   fade_if_stale(self);
   gtk_paned_set_resize_end_child(self->paned, is_tall);
   if (is_tall != was_tall)
-    gtk_paned_set_position(
-        self->paned,
-        is_tall ? MAX(gtk_widget_get_height(GTK_WIDGET(self->paned)) - RESULT_HEIGHT, 0) : -1);
+    gtk_paned_set_position(self->paned,
+                           is_tall ? MAX(height - RESULT_HEIGHT, height * 11 / 20) : -1);
 }
 
 static void forget_runs(WplKernelPage *self) {
