@@ -6,21 +6,25 @@ install_data('warpline.bash', rename: 'warpline', install_dir: datadir / 'bash-c
 install_subdir('../docs', strip_directory: true, install_dir: manual_dir)
 install_data('../LICENSE', install_dir: manual_dir)
 
+desktop_files = []
 if has_ui
   install_data('icons' / app_id + '.svg', install_dir: datadir / 'icons/hicolor/scalable/apps')
   install_data('icons' / app_id + '-symbolic.svg', install_dir: datadir / 'icons/hicolor/symbolic/apps')
-  install_data(app_id + '.desktop', install_dir: datadir / 'applications')
-  install_data(app_id + '.mime.xml', rename: app_id + '.xml', install_dir: datadir / 'mime/packages')
+  desktop_files += i18n.merge_file(input: app_id + '.desktop.in', output: app_id + '.desktop',
+    type: 'desktop', po_dir: '../po', install: true, install_dir: datadir / 'applications')
+  desktop_files += i18n.merge_file(input: app_id + '.xml.in', output: app_id + '.xml',
+    po_dir: '../po', install: true, install_dir: datadir / 'mime/packages')
   manual_url = get_option('manual_url')
-  configure_file(
+  metainfo = configure_file(
     input: app_id + '.metainfo.xml.in',
-    output: '@BASENAME@',
+    output: '@PLAINNAME@',
     configuration: {
       'VERSION': meson.project_version(),
       'MANUAL': manual_url != '' ? manual_url : 'file://' + get_option('prefix') / manual_dir,
     },
-    install_dir: datadir / 'metainfo',
   )
+  desktop_files += i18n.merge_file(input: metainfo, output: app_id + '.metainfo.xml',
+    po_dir: '../po', install: true, install_dir: datadir / 'metainfo')
   meson.add_install_script('../build-aux/refresh-desktop', get_option('prefix') / datadir)
 endif
 

@@ -2,6 +2,7 @@
 
 #include "gpu/device-code.h"
 #include "gpu/streaming-copy.h"
+#include "model/i18n.h"
 
 #include <string.h>
 
@@ -37,7 +38,7 @@ bool wpl_bound_plan_init(WplBoundPlan *bound, const WplPlan *plan, void *const *
       continue;
     bound->kernels[i] = wpl_device_code_find(step->launch.kernel);
     if (!bound->kernels[i])
-      return wpl_fail(error, WPL_CAUSE_BROKE, "There is no kernel “%s”.", step->launch.kernel);
+      return wpl_fail(error, WPL_CAUSE_BROKE, _("There is no kernel “%s”."), step->launch.kernel);
   }
   bound->team = wpl_team_new(plan->n_threads, error);
   return bound->team && create_streams(bound, error) &&

@@ -1,38 +1,40 @@
 #include "gpu/cuda-error.h"
 
 #include "gpu/device-code.h"
+#include "model/i18n.h"
 
 static const struct {
   cudaError_t status;
   const char *text;
 } hints[] = {
-    {cudaErrorStubLibrary,
-     "The loader found the toolkit's stub of libcuda in place of the driver's. Take the toolkit's "
-     "“stubs” folder out of LD_LIBRARY_PATH."},
+    {cudaErrorStubLibrary, N_("The loader found the toolkit's stub of libcuda in place of the "
+                              "driver's. Take the toolkit's "
+                              "“stubs” folder out of LD_LIBRARY_PATH.")},
     {cudaErrorSystemDriverMismatch,
-     "The NVIDIA driver is half updated: its library and its kernel module differ. Reboot."},
+     N_("The NVIDIA driver is half updated: its library and its kernel module differ. Reboot.")},
     {cudaErrorCompatNotSupportedOnDevice,
-     "The NVIDIA driver is half updated, or a CUDA compatibility library that this GPU cannot use "
-     "is in the way. Reboot; if that does not help, remove the cuda-compat package."},
+     N_("The NVIDIA driver is half updated, or a CUDA compatibility library that this GPU cannot "
+        "use "
+        "is in the way. Reboot; if that does not help, remove the cuda-compat package.")},
     {cudaErrorUnknown,
-     "CUDA cannot reach the GPU. Either the machine was suspended while the GPU was in use, or "
-     "the nvidia-uvm module is not loaded. Run “sudo modprobe -r nvidia-uvm; sudo modprobe "
-     "nvidia-uvm”, or reboot."},
-    {cudaErrorDevicesUnavailable,
-     "The GPU is in exclusive use by another program, or closed to compute work. See nvidia-smi."},
+     N_("CUDA cannot reach the GPU. Either the machine was suspended while the GPU was in use, or "
+        "the nvidia-uvm module is not loaded. Run “sudo modprobe -r nvidia-uvm; sudo modprobe "
+        "nvidia-uvm”, or reboot.")},
+    {cudaErrorDevicesUnavailable, N_("The GPU is in exclusive use by another program, or closed to "
+                                     "compute work. See nvidia-smi.")},
     {cudaErrorMemoryAllocation,
-     "Another program may have taken the memory, or the system limits how much can be pinned "
-     "(WSL2 allows about 500 MB). Try a smaller size."},
-    {cudaErrorLaunchTimeout,
-     "This GPU drives a display, which ends any kernel that runs for a few seconds. Try a smaller "
-     "size."},
-    {cudaErrorIllegalAddress, "A kernel used memory that was not its own."},
+     N_("Another program may have taken the memory, or the system limits how much can be pinned "
+        "(WSL2 allows about 500 MB). Try a smaller size.")},
+    {cudaErrorLaunchTimeout, N_("This GPU drives a display, which ends any kernel that runs for a "
+                                "few seconds. Try a smaller "
+                                "size.")},
+    {cudaErrorIllegalAddress, N_("A kernel used memory that was not its own.")},
 };
 
 static const char *find_hint(cudaError_t status) {
   for (size_t i = 0; i < G_N_ELEMENTS(hints); i++)
     if (hints[i].status == status)
-      return hints[i].text;
+      return _(hints[i].text);
   return NULL;
 }
 
@@ -40,7 +42,7 @@ void wpl_cuda_set_error(cudaError_t status, const char *call, GError **error) {
   const char *hint = find_hint(status);
   wpl_set_error(error,
                 status == cudaErrorDevicesUnavailable ? WPL_CAUSE_NO_DEVICE : WPL_CAUSE_BROKE,
-                "%s failed with %s (%d): %s.%s%s", call, cudaGetErrorName(status), (int)status,
+                _("%s failed with %s (%d): %s.%s%s"), call, cudaGetErrorName(status), (int)status,
                 cudaGetErrorString(status), hint ? " " : "", hint ? hint : "");
 }
 
@@ -52,8 +54,8 @@ static WplText driver_needed(int runtime) {
   static const int first_drivers[] = {[11] = 450, [12] = 525, [13] = 580};
   const size_t major = (size_t)runtime / 1000;
   if (major < G_N_ELEMENTS(first_drivers) && first_drivers[major])
-    return wpl_text_printf("driver %d or newer", first_drivers[major]);
-  return wpl_text_printf("a driver for CUDA %zu", major);
+    return wpl_text_printf(_("driver %d or newer"), first_drivers[major]);
+  return wpl_text_printf(_("a driver for CUDA %zu"), major);
 }
 
 static char *explain_no_gpu(cudaError_t status, WplCudaVersions versions) {
@@ -61,25 +63,27 @@ static char *explain_no_gpu(cudaError_t status, WplCudaVersions versions) {
   const char *hint = find_hint(status);
 
   if (status == cudaErrorInsufficientDriver && versions.driver == 0)
-    return g_strdup_printf("There is no NVIDIA driver. If this machine has an NVIDIA GPU, install "
-                           "%s and reboot.",
-                           driver_needed(versions.runtime).text);
+    return g_strdup_printf(
+        _("There is no NVIDIA driver. If this machine has an NVIDIA GPU, install "
+          "%s and reboot."),
+        driver_needed(versions.runtime).text);
   if (status == cudaErrorInsufficientDriver)
-    return g_strdup_printf("The NVIDIA driver is too old: it supports CUDA %s, and this build uses "
-                           "CUDA %s. Install %s, or build with an older toolkit.",
-                           wpl_cuda_version(versions.driver).text,
-                           wpl_cuda_version(versions.runtime).text,
-                           driver_needed(versions.runtime).text);
+    return g_strdup_printf(
+        _("The NVIDIA driver is too old: it supports CUDA %s, and this build uses "
+          "CUDA %s. Install %s, or build with an older toolkit."),
+        wpl_cuda_version(versions.driver).text, wpl_cuda_version(versions.runtime).text,
+        driver_needed(versions.runtime).text);
   if (status == cudaErrorNoDevice && visible) {
     g_autofree char *shown = wpl_printable(visible);
-    return g_strdup_printf("CUDA sees no GPU, and CUDA_VISIBLE_DEVICES is “%s”, which may hide "
-                           "it. Unset that, or set it to a GPU's number.",
+    return g_strdup_printf(_("CUDA sees no GPU, and CUDA_VISIBLE_DEVICES is “%s”, which may hide "
+                             "it. Unset that, or set it to a GPU's number."),
                            shown);
   }
   if (status == cudaErrorNoDevice)
-    return g_strdup("The NVIDIA driver is there, but it finds no GPU. See whether nvidia-smi lists "
-                    "one; a container or a batch job must be given access to it.");
-  return g_strdup_printf("%s (%s, error %d)", hint ? hint : "CUDA could not start.",
+    return g_strdup(
+        _("The NVIDIA driver is there, but it finds no GPU. See whether nvidia-smi lists "
+          "one; a container or a batch job must be given access to it."));
+  return g_strdup_printf(_("%s (%s, error %d)"), hint ? hint : _("CUDA could not start."),
                          cudaGetErrorName(status), (int)status);
 }
 
@@ -94,13 +98,13 @@ bool wpl_cuda_load_kernel(const void *kernel, const WplDevice *device, GError **
 
   if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction)
     return wpl_fail(error, WPL_CAUSE_NO_DEVICE,
-                    "This build has no code for the %s, of compute capability %s. It holds %s. "
-                    "Build with a toolkit that knows this GPU: CUDA 12 for anything below 7.5.",
+                    _("This build has no code for the %s, of compute capability %s. It holds %s. "
+                      "Build with a toolkit that knows this GPU: CUDA 12 for anything below 7.5."),
                     device->name, device->capability, wpl_device_code_contents);
   if (status == cudaErrorUnsupportedPtxVersion)
     return wpl_fail(error, WPL_CAUSE_NO_DEVICE,
-                    "The %s, of compute capability %s, needs this build's PTX, which is too new "
-                    "for a driver of CUDA %s. The build holds %s. Update the driver to CUDA %s.",
+                    _("The %s, of compute capability %s, needs this build's PTX, which is too new "
+                      "for a driver of CUDA %s. The build holds %s. Update the driver to CUDA %s."),
                     device->name, device->capability, device->driver_version,
                     wpl_device_code_contents, device->runtime_version);
   return wpl_cuda_check(status, "cudaFuncGetAttributes", error);

@@ -5,6 +5,7 @@
 #if WPL_HAS_CUPTI
 
 #include "gpu/libraries.h"
+#include "model/i18n.h"
 
 #include <cupti.h>
 
@@ -37,18 +38,18 @@ static GMutex lock;
 static GArray *activities;
 
 static bool check(CUptiResult status, const char *call, GError **error) {
-  const char *name = "an unknown error";
+  const char *name = _("an unknown error");
   if (status == CUPTI_SUCCESS)
     return true;
   if (status == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED)
     return wpl_fail(error, WPL_CAUSE_UNSUPPORTED,
-                    "The hardware timer cannot be used under another profiler or sanitizer. Use "
-                    "the event timer.");
+                    _("The hardware timer cannot be used under another profiler or sanitizer. Use "
+                      "the event timer."));
   cupti.cuptiGetResultString(status, &name);
   return wpl_fail(
       error, WPL_CAUSE_UNSUPPORTED,
-      "The hardware timer cannot be used here: %s failed with %s (%d). Use the event timer.", call,
-      name, (int)status);
+      _("The hardware timer cannot be used here: %s failed with %s (%d). Use the event timer."),
+      call, name, (int)status);
 }
 
 static uint64_t read_clock(void) {
@@ -92,8 +93,8 @@ bool wpl_cupti_load(GError **error) {
   FUNCTIONS(FIND)
   if (!has_all)
     return wpl_fail(error, WPL_CAUSE_UNSUPPORTED,
-                    "The hardware timer needs the CUPTI library of CUDA %s, which was not found. "
-                    "Install it, or put its folder in LD_LIBRARY_PATH.",
+                    _("The hardware timer needs the CUPTI library of CUDA %s, which was not found. "
+                      "Install it, or put its folder in LD_LIBRARY_PATH."),
                     wpl_cuda_version(CUDART_VERSION).text);
   is_registered =
       is_registered || (CALL(error, cuptiActivityRegisterTimestampCallback, read_clock) &&
@@ -138,8 +139,8 @@ bool wpl_cupti_stream_id(cudaStream_t stream, uint32_t *id, GError **error) {
 
 bool wpl_cupti_load(GError **error) {
   return wpl_fail(error, WPL_CAUSE_UNSUPPORTED,
-                  "This Warpline has no hardware timer, because the toolkit that built it had no "
-                  "CUPTI. Install CUPTI and its headers, and build again.");
+                  _("This Warpline has no hardware timer, because the toolkit that built it had no "
+                    "CUPTI. Install CUPTI and its headers, and build again."));
 }
 
 bool wpl_cupti_begin(GError **error) {

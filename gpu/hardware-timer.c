@@ -1,5 +1,7 @@
 #include "gpu/hardware-timer.h"
 
+#include "model/i18n.h"
+
 /* A stream does its work in order, so its records pair up with its steps by counting. */
 typedef struct {
   const GArray *activities;
@@ -69,8 +71,8 @@ static bool match(const WplBoundPlan *bound, const GArray *activities, Extras ex
   return match_steps(&matcher, plan, extras, repetition) ||
          wpl_fail(
              error, WPL_CAUSE_BROKE,
-             "CUPTI gave %s, which do not match the work that was issued. Use the event timer.",
-             wpl_format_plural(activities->len, "record", "records").text);
+             _("CUPTI gave %s, which do not match the work that was issued. Use the event timer."),
+             wpl_format_plural(activities->len, "%s record", "%s records").text);
 }
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "gpu/module.h"
 
 #include "gpu/libraries.h"
+#include "model/i18n.h"
 
 #include <cuda.h>
 
@@ -28,7 +29,7 @@ bool wpl_module_load(WplModule *module, const WplProgram *program, GError **erro
   *module = (WplModule){program};
   FUNCTIONS(FIND)
   if (!has_all)
-    return wpl_fail(error, WPL_CAUSE_UNSUPPORTED, "The driver’s libcuda.so.1 cannot be loaded.");
+    return wpl_fail(error, WPL_CAUSE_UNSUPPORTED, _("The driver’s libcuda.so.1 cannot be loaded."));
   return CALL(error, cuModuleLoadData, (CUmodule *)&module->handle,
               g_bytes_get_data(program->image, NULL)) &&
          CALL(error, cuModuleGetFunction, (CUfunction *)&module->function, module->handle,

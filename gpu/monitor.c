@@ -1,6 +1,7 @@
 #include "gpu/monitor.h"
 
 #include "gpu/libraries.h"
+#include "model/i18n.h"
 
 /* Toolkits often lack nvml.h, and these few entry points have kept their form for years. All
  * return 0 for success. */
@@ -64,9 +65,9 @@ static void warn_of_throttling(void *handle, WplRun *run) {
   static const struct {
     unsigned long long bits;
     const char *cause;
-  } causes[] = {{0x20 | 0x40, "it is too hot"},
-                {0x04, "it has reached its power limit"},
-                {0x08 | 0x80, "its power supply or its temperature has tripped a brake"}};
+  } causes[] = {{0x20 | 0x40, N_("it is too hot")},
+                {0x04, N_("it has reached its power limit")},
+                {0x08 | 0x80, N_("its power supply or its temperature has tripped a brake")}};
   const NvmlBits call = NVML(NvmlBits, "nvmlDeviceGetCurrentClocksEventReasons")
                             ?: NVML(NvmlBits, "nvmlDeviceGetCurrentClocksThrottleReasons");
   unsigned long long bits = 0;
@@ -74,10 +75,10 @@ static void warn_of_throttling(void *handle, WplRun *run) {
     return;
   for (size_t i = 0; i < G_N_ELEMENTS(causes); i++) {
     if (bits & causes[i].bits) {
-      wpl_run_warn(
-          run, "throttled",
-          "The GPU has lowered its clocks because %s, so kernels may be slower than they can be.",
-          causes[i].cause);
+      wpl_run_warn(run, "throttled",
+                   _("The GPU has lowered its clocks because %s, so kernels may be slower than "
+                     "they can be."),
+                   _(causes[i].cause));
       return;
     }
   }
@@ -91,18 +92,22 @@ static void warn_of_others(void *handle, WplRun *run) {
   unsigned count = MAX_PROCESSES;
   const int status = call ? call(handle, &count, processes) : -1;
   if ((status == 0 || status == NVML_LIST_IS_LONGER) && count > 1)
-    wpl_run_warn(run, "shared", "%s using this GPU, and may have taken some of its time.",
-                 wpl_format_plural(count - 1, "other process is", "other processes are").text);
+    wpl_run_warn(
+        run, "shared",
+        ngettext("%s other process is using this GPU, and may have taken some of its time.",
+                 "%s other processes are using this GPU, and may have taken some of its time.",
+                 count - 1),
+        wpl_format_count(count - 1).text);
 }
 
 static void warn_of_narrow_link(void *handle, WplRun *run) {
   const unsigned n_lanes = ask(handle, "nvmlDeviceGetCurrPcieLinkWidth");
   const unsigned max_lanes = ask(handle, "nvmlDeviceGetMaxPcieLinkWidth");
   if (n_lanes > 0 && n_lanes < max_lanes)
-    wpl_run_warn(
-        run, "link",
-        "The PCIe link is using %u of the GPU’s %u lanes. A wider slot would make copies quicker.",
-        n_lanes, max_lanes);
+    wpl_run_warn(run, "link",
+                 _("The PCIe link is using %u of the GPU’s %u lanes. A wider slot would make "
+                   "copies quicker."),
+                 n_lanes, max_lanes);
 }
 
 void wpl_monitor_warn(const WplDevice *device, WplRun *run) {

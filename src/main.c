@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 #include "config.h"
+#include "model/i18n.h"
 
 #if WPL_HAS_UI
 #include "ui/application.h"
@@ -10,6 +11,7 @@
 
 int main(int argc, char **argv) {
   setlocale(LC_ALL, "");
+  wpl_i18n_start();
 #if WPL_HAS_UI
   return wpl_cli_main(argc, argv, wpl_application_run);
 #else

@@ -4,6 +4,7 @@ core_lib = static_library('wpl-core',
   'model/base.c',
   'model/check.c',
   'model/device.c',
+  'model/i18n.c',
   'model/knobs.c',
   'model/lanes.c',
   'model/option-values.c',
@@ -219,4 +220,4 @@ warpline = executable('warpline',
 )
 
 # All that is installed, without the tests.
-alias_target('product', warpline, worker, recorder)
+alias_target('product', warpline, worker, recorder, desktop_files, catalogs)

@@ -69,7 +69,8 @@ if has_ui
   vigil_args = ['-Wl,--wrap=XResetScreenSaver', '-Wl,--wrap=gtk_application_inhibit',
                 '-Wl,--wrap=gtk_application_uninhibit']
   foreach name : ['window', 'window-timeline', 'window-files', 'window-measure', 'window-classroom',
-                  'window-lessons', 'window-traces', 'window-kernel', 'window-hardship']
+                  'window-lessons', 'window-traces', 'window-kernel', 'window-hardship',
+                  'window-language']
     test(name, find_program('with-display'),
          args: executable('test-' + name, 'test-@0@.c'.format(name), dependencies: driver_dep,
                           link_args: name == 'window-lessons' ? vigil_args : []),

@@ -117,6 +117,21 @@ static void test_printable(void) {
   g_assert_cmpstr(shown, ==, "a\\x1b[2J\\x0a\\x9b\\u2028\uFFFD é");
 }
 
+static void test_text_in_other_alphabets(void) {
+  g_autoptr(GString) wide = g_string_new(NULL);
+  while (wide->len < sizeof(WplText))
+    g_string_append(wide, "é");
+  const WplText cut = wpl_text_printf("%s", wide->str);
+  g_assert_cmpuint(strlen(cut.text), ==, sizeof(WplText) - 2);
+
+  static const char *const pairs[][2] = {
+      {"état", "État"}, {"4 streams", "4 streams"}, {"", ""}, {"\xff", "\xff"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
+    g_autofree char *capitalized = wpl_capitalized(pairs[i][0]);
+    g_assert_cmpstr(capitalized, ==, pairs[i][1]);
+  }
+}
+
 static void test_spread(void) {
   int64_t odd[] = {90, 10, 1000, 30, 20};
   int64_t even[] = {40, 10, 30, 20};
@@ -135,6 +150,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/size/shown-sizes-read-back", test_shown_sizes_read_back);
   g_test_add_func("/units/formats", test_formats);
   g_test_add_func("/units/printable", test_printable);
+  g_test_add_func("/units/other-alphabets", test_text_in_other_alphabets);
   g_test_add_func("/stats/spread", test_spread);
   return g_test_run();
 }

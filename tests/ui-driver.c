@@ -1,6 +1,7 @@
 #include "tests/ui-driver.h"
 
 #include "formats/run-file.h"
+#include "model/i18n.h"
 #include "ui/application.h"
 
 #include <gdk/x11/gdkx.h>
@@ -207,8 +208,8 @@ WplWindow *ui_open(const char *script) {
   window = wpl_window_new(GTK_APPLICATION(application), command);
   g_object_add_weak_pointer(G_OBJECT(window), (void **)&window);
   gtk_window_present(GTK_WINDOW(window));
-  ui_expect("Device");
-  ui_wait_until(!ui_find("Looking for devices*"));
+  ui_expect(_("Device"));
+  ui_wait_until(!ui_find(_("Looking for devices…")) && !ui_find(_("Looking for devices")));
   ui_do("mousemove 700 25 windowfocus --sync %lu",
         gdk_x11_surface_get_xid(gtk_native_get_surface(GTK_NATIVE(window))));
   return window;

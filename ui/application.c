@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "config.h"
+#include "model/i18n.h"
 #include "ui/shortcuts.h"
 #include "ui/window.h"
 
@@ -15,8 +16,8 @@ typedef struct {
 static void act_about(GSimpleAction *action, GVariant *parameter, void *application) {
   adw_show_about_window(gtk_application_get_active_window(application), "application-name",
                         "Warpline", "application-icon", WPL_APP_ID, "version", WPL_VERSION,
-                        "developer-name", "The Warpline authors", "comments",
-                        "See where the time of a CUDA program goes.", "license-type",
+                        "developer-name", _("The Warpline authors"), "comments",
+                        _("See where the time of a CUDA program goes."), "license-type",
                         GTK_LICENSE_MIT_X11, NULL);
 }
 
@@ -65,8 +66,8 @@ static void on_activate(GtkApplication *application, const Launch *launch) {
 
 int wpl_application_run(char **files, const char *worker_command) {
   if (!gtk_init_check()) {
-    g_printerr("warpline: There is no display for the window. Without one, use “warpline "
-               "--run-all”, “warpline summary FILE” or another command of “warpline --help”.\n");
+    g_printerr(_("warpline: There is no display for the window. Without one, use “warpline "
+                 "--run-all”, “warpline summary FILE” or another command of “warpline --help”.\n"));
     return WPL_EXIT_USAGE;
   }
   Launch launch = {files, worker_command};

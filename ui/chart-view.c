@@ -1,5 +1,6 @@
 #include "ui/chart-view.h"
 
+#include "model/i18n.h"
 #include "ui/widgets.h"
 
 #define LEAST_PLOT_EMS 8
@@ -24,7 +25,7 @@ static void mark(WplChartView *self, const WplPoint *point) {
   g_autofree char *description = point ? wpl_chart_describe_point(self->chart, point) : NULL;
   self->chart->marked = point;
   wpl_widget_set_name_for_readers(
-      self, description ?: "Chart. The arrow keys go through its points, and Enter opens one.");
+      self, description ?: _("Chart. The arrow keys go through its points, and Enter opens one."));
   gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
@@ -42,7 +43,7 @@ void wpl_chart_view_set_chart(WplChartView *self, WplChart *chart) {
   g_autoptr(WplChart) old = self->chart;
   self->chart = chart;
   wpl_widget_set_name_for_readers(
-      self, "Chart. The arrow keys go through its points, and Enter opens one.");
+      self, _("Chart. The arrow keys go through its points, and Enter opens one."));
   mark(self, point_of_run(chart, old && old->marked ? old->marked->run : NULL));
   gtk_widget_queue_resize(GTK_WIDGET(self));
 }

@@ -1,5 +1,6 @@
 #include "ui/code-pane.h"
 
+#include "model/i18n.h"
 #include "ui/source-style.h"
 #include "ui/widgets.h"
 
@@ -184,7 +185,7 @@ static void wpl_code_pane_init(WplCodePane *self) {
   self->selected_tag = gtk_text_buffer_create_tag(self->buffer, "selected", NULL);
   self->span = WPL_NO_SPAN;
   choose_colors(self);
-  wpl_widget_set_name_for_readers(self->view, "The program of this run");
+  wpl_widget_set_name_for_readers(self->view, _("The program of this run"));
   gtk_widget_add_css_class(GTK_WIDGET(self->view), "code");
   /* A view that scrolls by itself changes its scroll bars in mid-frame, which GTK 4.8 warns of. */
   GtkWidget *viewport =

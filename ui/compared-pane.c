@@ -1,6 +1,7 @@
 #include "ui/compared-pane.h"
 
 #include "explain/yardsticks.h"
+#include "model/i18n.h"
 #include "ui/widgets.h"
 
 static GtkWidget *bars_new(const WplRun *run) {
@@ -40,8 +41,8 @@ GtkWidget *wpl_compared_pane_new(const WplRun *run) {
   }
   if (yardsticks->len == 0)
     gtk_box_append(GTK_BOX(pane),
-                   wpl_paragraph_new("Nothing else was measured with this run. The adds are held "
-                                     "against the CPU, and pinned memory against pageable.",
+                   wpl_paragraph_new(_("Nothing else was measured with this run. The adds are held "
+                                       "against the CPU, and pinned memory against pageable."),
                                      "dim-label"));
   gtk_box_append(GTK_BOX(pane), bars_new(run));
   gtk_widget_add_css_class(pane, "pane-body");

@@ -1,5 +1,6 @@
 #include "ui/data-pane.h"
 
+#include "model/i18n.h"
 #include "model/units.h"
 #include "ui/table.h"
 #include "ui/widgets.h"
@@ -50,7 +51,7 @@ static char *cell_text(void *user_data, size_t row, size_t column, bool *is_wron
     return g_strdup(wpl_format_count(excerpt_at(data, range)->first_index + (int64_t)row).text);
   if (column > data->n_vectors) {
     *is_wrong = wrong;
-    return g_strdup(wrong ? "✗ wrong" : "✓");
+    return g_strdup(wrong ? _("✗ wrong") : "✓");
   }
   const WplExcerpt *excerpt = excerpt_at(data, range + column - 1);
   *is_wrong = wrong && excerpt && excerpt->role == WPL_COLUMN_OUTPUT;
@@ -72,18 +73,18 @@ static void survey(Data *data) {
 }
 
 static void add_columns(const Data *data) {
-  wpl_table_add_column(data->table, "Index", WPL_COLUMN_NUMBERS);
+  wpl_table_add_column(data->table, _("Index"), WPL_COLUMN_NUMBERS);
   for (size_t i = 0; i < data->n_vectors; i++) {
     const WplExcerpt *excerpt = excerpt_at(data, i);
     g_autofree char *name = wpl_printable(excerpt->name);
     g_autofree char *title =
         excerpt->role == WPL_COLUMN_EXPECTED
-            ? g_strdup("Expected")
-            : g_strdup_printf("%s %s", excerpt->role == WPL_COLUMN_INPUT ? "Input" : "Output",
+            ? g_strdup(_("Expected"))
+            : g_strdup_printf("%s %s", excerpt->role == WPL_COLUMN_INPUT ? _("Input") : _("Output"),
                               name);
     wpl_table_add_column(data->table, title, WPL_COLUMN_NUMBERS | WPL_COLUMN_WIDE);
   }
-  wpl_table_add_column(data->table, "Check", WPL_COLUMN_NUMBERS);
+  wpl_table_add_column(data->table, _("Check"), WPL_COLUMN_NUMBERS);
 }
 
 static void jump_to_mismatch(const Data *data) {
@@ -96,13 +97,14 @@ static GtkWidget *footer_new(const Data *data) {
   GtkWidget *box = g_object_new(GTK_TYPE_BOX, "spacing", 12, "margin-start", 16, "margin-end", 8,
                                 "margin-top", 4, "margin-bottom", 6, NULL);
   g_autofree char *text =
-      g_strdup_printf("%s of the %s checked.", wpl_format_count((int64_t)data->n_rows).text,
-                      wpl_format_plural(checked, "element that was", "elements that were").text);
+      g_strdup_printf(ngettext("%s of the %s element that was checked.",
+                               "%s of the %s elements that were checked.", checked),
+                      wpl_format_count((int64_t)data->n_rows).text, wpl_format_count(checked).text);
   GtkWidget *label = wpl_line_new(text, "caption dim-label");
   gtk_widget_set_hexpand(label, TRUE);
   gtk_box_append(GTK_BOX(box), label);
   if (data->mismatch_row != SIZE_MAX) {
-    GtkWidget *button = gtk_button_new_with_label("First Mismatch");
+    GtkWidget *button = gtk_button_new_with_label(_("First Mismatch"));
     g_signal_connect_swapped(button, "clicked", G_CALLBACK(jump_to_mismatch), (void *)data);
     gtk_box_append(GTK_BOX(box), button);
   }
@@ -111,11 +113,11 @@ static GtkWidget *footer_new(const Data *data) {
 
 GtkWidget *wpl_data_pane_new(WplRun *run) {
   if (run->check.excerpts->len == 0)
-    return wpl_paragraph_new("This run carries no data.", "dim-label pane-body");
+    return wpl_paragraph_new(_("This run carries no data."), "dim-label pane-body");
 
   GtkWidget *pane = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
   Data *data = g_new(Data, 1);
-  *data = (Data){wpl_run_ref(run), wpl_table_new("Data", cell_text, data), 0, 0, SIZE_MAX};
+  *data = (Data){wpl_run_ref(run), wpl_table_new(_("Data"), cell_text, data), 0, 0, SIZE_MAX};
   g_object_set_data_full(G_OBJECT(pane), "data", data, data_free);
   survey(data);
   add_columns(data);

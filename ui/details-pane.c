@@ -1,6 +1,7 @@
 #include "ui/details-pane.h"
 
 #include "explain/wording.h"
+#include "model/i18n.h"
 #include "ui/widgets.h"
 
 typedef struct {
@@ -48,7 +49,7 @@ static void add_range(Table *table, const WplTimeline *timeline) {
   const int64_t to_ns = timeline->range_to_ns;
   const int64_t step_ns = wpl_step_to_resolve(to_ns - from_ns);
   g_autofree char *heading =
-      g_strdup_printf("Range of %s, from %s to %s", wpl_format_time(to_ns - from_ns).text,
+      g_strdup_printf(_("Range of %s, from %s to %s"), wpl_format_time(to_ns - from_ns).text,
                       wpl_format_instant(from_ns, step_ns, to_ns).text,
                       wpl_format_instant(to_ns, step_ns, to_ns).text);
 
@@ -68,7 +69,7 @@ GtkWidget *wpl_details_pane_new(const WplTimeline *timeline, size_t focus) {
   } else if (timeline->selected.span != WPL_NO_SPAN) {
     add_span(&table, track->run, timeline->selected.span);
   } else {
-    add_heading(&table, track->heading ?: "This run");
+    add_heading(&table, track->heading ?: _("This run"));
     add_facts(&table, wpl_run_facts(track->run));
   }
   gtk_widget_add_css_class(GTK_WIDGET(table.grid), "pane-body");

@@ -2,6 +2,7 @@
 
 #include "client/remote.h"
 #include "explain/wording.h"
+#include "model/i18n.h"
 #include "ui/widgets.h"
 
 static GtkWidget *row_new(const WplFact *fact) {
@@ -44,10 +45,10 @@ static void add_remark(GtkBox *page, const char *title, const char *text) {
 static void add_remote(GtkBox *page, const WplDeviceChoice *choice) {
   g_autofree char *name = wpl_remote_name(choice->remote);
   g_autofree char *title =
-      g_strdup_printf(choice->selector ? "The devices of %s" : "%s is not connected", name);
+      g_strdup_printf(choice->selector ? _("The devices of %s") : _("%s is not connected"), name);
   add_remark(page, title, choice->remote);
   if (!choice->selector)
-    gtk_box_append(page, g_object_new(GTK_TYPE_BUTTON, "label", "Connect", "action-name",
+    gtk_box_append(page, g_object_new(GTK_TYPE_BUTTON, "label", _("Connect"), "action-name",
                                       "win.connect-remote", "halign", GTK_ALIGN_START, NULL));
 }
 
@@ -57,9 +58,9 @@ GtkWidget *wpl_device_page_new(const WplDeviceChoice *choice, const WplDeviceLis
   if (choice && choice->remote)
     add_remote(page, choice);
   if (choice && choice->recording)
-    add_remark(page, "A recording", "Its runs were made on this GPU. Nothing is run now.");
+    add_remark(page, _("A recording"), _("Its runs were made on this GPU. Nothing is run now."));
   if (list->no_gpu_reason || !choice)
-    add_remark(page, "No GPU", list->no_gpu_reason ?: "The worker did not answer.");
+    add_remark(page, _("No GPU"), list->no_gpu_reason ?: _("The worker did not answer."));
   for (size_t i = 0; i < list->devices->len; i++) {
     const WplDevice *device = &g_array_index(list->devices, WplDevice, i);
     add_device(page, device, list->devices->len > 2 && device->kind == WPL_DEVICE_CUDA);

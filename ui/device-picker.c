@@ -2,6 +2,7 @@
 
 #include "client/remote.h"
 #include "explain/wording.h"
+#include "model/i18n.h"
 #include "ui/widgets.h"
 
 #define GROUP "choices"
@@ -65,13 +66,13 @@ static const char *identity_of(const WplDeviceChoice *choice) {
 
 static char *hint_for(const WplDeviceChoice *choice) {
   if (!choice)
-    return g_strdup("No device can be reached.");
+    return g_strdup(_("No device can be reached."));
   if (choice->recording)
-    return g_strdup_printf("Real runs, recorded on %.10s. Only their settings are offered.",
+    return g_strdup_printf(_("Real runs, recorded on %.10s. Only their settings are offered."),
                            ((const WplRun *)g_ptr_array_index(choice->recording->runs, 0))->created
-                               ?: "a GPU");
+                               ?: _("a GPU"));
   return choice->selector ? wpl_device_describe(&choice->device)
-                          : g_strconcat("Not connected: ", choice->remote, NULL);
+                          : g_strdup_printf(_("Not connected: %s"), choice->remote);
 }
 
 static void announce(WplDevicePicker *self) {
@@ -121,7 +122,7 @@ static void insert_devices(WplDevicePicker *self, size_t at, const WplDeviceList
                            const char *remote) {
   g_autofree char *place = remote ? wpl_remote_name(remote) : NULL;
   if (remote && (!list || list->devices->len == 0))
-    insert(self, at, g_strconcat(place, " (remote)", NULL), remote);
+    insert(self, at, g_strconcat(place, _(" (remote)"), NULL), remote);
   for (size_t i = 0; list && i < list->devices->len; i++) {
     const WplDevice *device = &g_array_index(list->devices, WplDevice, i);
     const bool needs_number = list->devices->len > 2 && device->kind == WPL_DEVICE_CUDA;
@@ -242,10 +243,10 @@ static GtkWidget *add_button(GtkWidget *heading, const char *icon, const char *a
 
 static void wpl_device_picker_init(WplDevicePicker *self) {
   GtkWidget *heading = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 2);
-  GtkWidget *name = wpl_label_new("_Device", "field-name");
+  GtkWidget *name = wpl_label_new(_("_Device"), "field-name");
   self->choices = g_ptr_array_new_with_free_func(choice_free);
   self->list = wpl_narrow_drop_down_new();
-  self->hint = GTK_LABEL(wpl_paragraph_new("Looking for devices…", "caption dim-label"));
+  self->hint = GTK_LABEL(wpl_paragraph_new(_("Looking for devices…"), "caption dim-label"));
   g_object_set(self, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 4, "margin-bottom", 8,
                NULL);
   g_object_set(name, "use-underline", TRUE, "mnemonic-widget", self->list, "hexpand", TRUE, NULL);
@@ -253,10 +254,10 @@ static void wpl_device_picker_init(WplDevicePicker *self) {
   gtk_widget_set_sensitive(GTK_WIDGET(self->list), FALSE);
   gtk_box_append(GTK_BOX(heading), name);
   self->connect_button =
-      add_button(heading, "view-refresh-symbolic", "win.connect-remote", "Try to Connect Again");
-  self->remove_button =
-      add_button(heading, "list-remove-symbolic", "win.remove-remote", "Remove This Remote Device");
-  add_button(heading, "list-add-symbolic", "win.add-remote", "Add Remote Device");
+      add_button(heading, "view-refresh-symbolic", "win.connect-remote", _("Try to Connect Again"));
+  self->remove_button = add_button(heading, "list-remove-symbolic", "win.remove-remote",
+                                   _("Remove This Remote Device"));
+  add_button(heading, "list-add-symbolic", "win.add-remote", _("Add Remote Device"));
   gtk_widget_set_visible(self->connect_button, FALSE);
   gtk_widget_set_visible(self->remove_button, FALSE);
   gtk_box_append(GTK_BOX(self), heading);

@@ -1,5 +1,6 @@
 #include "ui/editor.h"
 
+#include "model/i18n.h"
 #include "model/units.h"
 #include "ui/source-style.h"
 #include "ui/widgets.h"
@@ -77,9 +78,9 @@ static GtkWidget *add_row(WplEditor *self, const char *icon, const char *class, 
 static void add_diagnostic(WplEditor *self, const WplDiagnostic *diagnostic) {
   const char *category = wpl_severity_names[diagnostic->severity];
   const char *said = diagnostic->message ?: "";
-  g_autofree char *message = diagnostic->line > 0
-                                 ? g_strdup_printf("Line %" PRId64 ": %s", diagnostic->line, said)
-                                 : g_strdup(said);
+  g_autofree char *message =
+      diagnostic->line > 0 ? g_strdup_printf(_("Line %" PRId64 ": %s"), diagnostic->line, said)
+                           : g_strdup(said);
   GtkWidget *row =
       add_row(self, looks[diagnostic->severity].icon, category, message, diagnostic->hint);
   GtkTextIter iter;
@@ -119,7 +120,7 @@ void wpl_editor_mark(WplEditor *self, const WplRun *run) {
       if (g_array_index(diagnostics, WplDiagnostic, i).severity == severity)
         add_diagnostic(self, &g_array_index(diagnostics, WplDiagnostic, i));
   if (was_compiled && diagnostics->len == 0)
-    add_row(self, "object-select-symbolic", "success", "It compiles.", NULL);
+    add_row(self, "object-select-symbolic", "success", _("It compiles."), NULL);
   /* A scroll bar needs more height than one line does. */
   g_object_set(self->list_scroller, "vscrollbar-policy",
                diagnostics->len > 1 ? GTK_POLICY_AUTOMATIC : GTK_POLICY_NEVER, NULL);
@@ -150,11 +151,11 @@ static void wpl_editor_init(WplEditor *self) {
     gtk_source_view_set_mark_attributes(GTK_SOURCE_VIEW(self->view), wpl_severity_names[severity],
                                         attributes, WPL_SEVERITY_NOTE - (int)severity);
   }
-  wpl_widget_set_name_for_readers(self->view, "Your kernel. Ctrl+Tab leaves it.");
+  wpl_widget_set_name_for_readers(self->view, _("Your kernel. Ctrl+Tab leaves it."));
   gtk_widget_add_css_class(GTK_WIDGET(self->view), "editor");
   self->list = g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
   gtk_widget_add_css_class(GTK_WIDGET(self->list), "diagnostics");
-  wpl_widget_set_name_for_readers(self->list, "What the compiler says");
+  wpl_widget_set_name_for_readers(self->list, _("What the compiler says"));
   self->list_scroller = wpl_scroller_new(GTK_WIDGET(self->list));
   g_object_set(self->list_scroller, "propagate-natural-height", TRUE, "max-content-height", 128,
                "vexpand", FALSE, NULL);

@@ -4,6 +4,7 @@
 #include "explain/compare.h"
 #include "explain/findings.h"
 #include "explain/own-kernel.h"
+#include "model/i18n.h"
 #include "model/units.h"
 #include "ui/widgets.h"
 
@@ -76,13 +77,14 @@ GtkWidget *wpl_findings_pane_new(const GPtrArray *runs, size_t focus) {
         name ? g_strdup_printf("%s: %s", name, finding->headline) : g_strdup(finding->headline);
     GtkBox *row = add_finding(pane, headline, finding->detail);
     if (finding->span != WPL_NO_SPAN)
-      add_button(row, "Show", "run.show-span", finding->span);
+      add_button(row, _("Show"), "run.show-span", finding->span);
     if (finding->experiment && !is_on_show(finding->experiment, runs) &&
         can_be_made(finding->experiment, run))
       add_button(row, finding->experiment_title, "run.experiment", i);
   }
   if (n_shown == 0)
-    gtk_box_append(GTK_BOX(pane), wpl_paragraph_new("No work on a device was timed.", "dim-label"));
+    gtk_box_append(GTK_BOX(pane),
+                   wpl_paragraph_new(_("No work on a device was timed."), "dim-label"));
   gtk_widget_add_css_class(pane, "pane-body");
   return wpl_scroller_new(pane);
 }

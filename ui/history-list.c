@@ -4,6 +4,7 @@
 #include "explain/curves.h"
 #include "explain/wording.h"
 #include "formats/history.h"
+#include "model/i18n.h"
 #include "ui/widgets.h"
 
 /* A list of millions of spans each would hold all memory, so the oldest rows give way. */
@@ -94,19 +95,20 @@ static char *subtitle_of(const Entry *entry) {
   const bool is_kept = entry->is_kept;
   const bool is_sweep = entry->runs->len > 1;
   g_autofree char *knobs = wpl_request_knobs(request);
-  const char *parts[] = {wpl_run_is_cpu(run) ? "CPU" : NULL,
-                         run->origin == WPL_ORIGIN_RECORDING ? "recording"
+  const char *parts[] = {wpl_run_is_cpu(run) ? _("CPU") : NULL,
+                         run->origin == WPL_ORIGIN_RECORDING ? _("recording")
                          : is_kept                           ? NULL
-                                                             : "file",
-                         is_sweep ? NULL : wpl_names_get(wpl_mode_names, request->mode),
+                                                             : _("file"),
+                         is_sweep || request->mode < 0 ? NULL : _(wpl_mode_names[request->mode]),
                          *knobs && !is_sweep && !run->program ? knobs : NULL,
-                         request->variant == WPL_VARIANT_TUNED ? "tuned" : NULL};
+                         request->variant == WPL_VARIANT_TUNED ? _("tuned") : NULL};
   GString *text = g_string_new(
-      is_sweep
-          ? wpl_text_printf("%s · %u points", wpl_axis_names[run->sweep.axis], entry->runs->len)
-                .text
-      : request->size >= 0 ? wpl_format_short_count(request->size).text
-                           : wpl_format_plural((int64_t)run->spans.count, "span", "spans").text);
+      is_sweep ? wpl_text_printf(ngettext("%s · %u point", "%s · %u points", entry->runs->len),
+                                 _(wpl_axis_names[run->sweep.axis]), entry->runs->len)
+                     .text
+      : request->size >= 0
+          ? wpl_format_short_count(request->size).text
+          : wpl_format_plural((int64_t)run->spans.count, "%s span", "%s spans").text);
   for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
     if (parts[i])
       g_string_append_printf(text, " · %s", parts[i]);
@@ -127,7 +129,7 @@ static GtkWidget *row_content_new(const Entry *entry) {
   g_autofree char *settings = is_sweep ? wpl_sweep_settings(entry->runs) : wpl_run_settings(run);
   g_autofree char *source = wpl_run_source(run);
   g_autofree char *tooltip = g_strjoin("\n", settings, is_sweep ? NULL : source, NULL);
-  g_autofree char *tick_name = g_strdup_printf("Compare %s, %s", title, subtitle);
+  g_autofree char *tick_name = g_strdup_printf(_("Compare %s, %s"), title, subtitle);
   GtkWidget *lines[] = {wpl_line_new(title, NULL), wpl_line_new(subtitle, "caption dim-label")};
 
   for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
@@ -186,9 +188,9 @@ void wpl_history_list_add(WplHistoryList *self, WplRun *run, bool is_new, bool i
 }
 
 void wpl_history_list_add_sweep(WplHistoryList *self, GPtrArray *sweep, bool is_new, bool is_kept) {
-  gtk_label_set_text(self->title, "Sweeps");
-  gtk_label_set_text(self->hint, "tick to overlay");
-  wpl_widget_set_name_for_readers(self->list, "Sweeps");
+  gtk_label_set_text(self->title, _("Sweeps"));
+  gtk_label_set_text(self->hint, _("tick to overlay"));
+  wpl_widget_set_name_for_readers(self->list, _("Sweeps"));
   add_entry(self, sweep, is_new, is_kept);
 }
 
@@ -214,8 +216,8 @@ static void wpl_history_list_class_init(WplHistoryListClass *class) {
 
 static void wpl_history_list_init(WplHistoryList *self) {
   GtkWidget *heading = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
-  self->title = GTK_LABEL(wpl_label_new("History", "field-name"));
-  self->hint = GTK_LABEL(wpl_label_new("tick to compare", "caption dim-label"));
+  self->title = GTK_LABEL(wpl_label_new(_("History"), "field-name"));
+  self->hint = GTK_LABEL(wpl_label_new(_("tick to compare"), "caption dim-label"));
   self->entries = g_ptr_array_new_with_free_func(entry_free);
   self->list = GTK_LIST_BOX(gtk_list_box_new());
 
@@ -224,7 +226,7 @@ static void wpl_history_list_init(WplHistoryList *self) {
   g_object_set(self->hint, "hexpand", TRUE, "xalign", 1.0, NULL);
   gtk_widget_add_css_class(GTK_WIDGET(self->list), "boxed-list");
   gtk_widget_add_css_class(GTK_WIDGET(self->list), "history");
-  wpl_widget_set_name_for_readers(self->list, "History");
+  wpl_widget_set_name_for_readers(self->list, _("History"));
   gtk_box_append(GTK_BOX(heading), GTK_WIDGET(self->title));
   gtk_box_append(GTK_BOX(heading), GTK_WIDGET(self->hint));
   gtk_box_append(GTK_BOX(self->content), heading);

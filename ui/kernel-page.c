@@ -2,6 +2,7 @@
 
 #include "kernel/drafts.h"
 #include "kernel/tasks.h"
+#include "model/i18n.h"
 #include "ui/kernel-result.h"
 #include "ui/widgets.h"
 
@@ -35,8 +36,8 @@ WplRun *wpl_kernel_page_get_run(WplKernelPage *self, size_t back) {
 }
 
 static void complain(WplKernelPage *self, const GError *error) {
-  g_autofree char *message =
-      g_strdup_printf("Your kernel was not kept on disk, so save it yourself. %s", error->message);
+  g_autofree char *message = g_strdup_printf(
+      _("Your kernel was not kept on disk, so save it yourself. %s"), error->message);
   g_signal_emit_by_name(self, "trouble", message);
 }
 
@@ -67,7 +68,7 @@ static void fade_if_stale(WplKernelPage *self) {
   g_autofree char *text = self->runs[0] ? wpl_editor_get_text(self->editor) : NULL;
   const bool is_stale = text && !g_str_equal(text, self->runs[0]->request.source);
   g_object_set(self->result, "opacity", is_stale ? 0.55 : 1, "tooltip-text",
-               is_stale ? "This result is of an earlier text" : NULL, NULL);
+               is_stale ? _("This result is of an earlier text") : NULL, NULL);
 }
 
 static void on_edited(WplKernelPage *self) {
@@ -120,12 +121,12 @@ void wpl_kernel_page_set_task(WplKernelPage *self, const WplSample *task) {
     return;
   g_autofree char *solution = wpl_task_solution(task);
   GtkWidget *invitation =
-      wpl_line_new("Ctrl+Enter compiles it, runs it and checks the result.", "dim-label");
+      wpl_line_new(_("Ctrl+Enter compiles it, runs it and checks the result."), "dim-label");
   g_object_set(invitation, "xalign", 0.5, "margin-top", 4, "margin-bottom", 4, NULL);
   self->task = task;
   turn_to_draft(self);
-  gtk_label_set_text(self->title, task->title);
-  gtk_label_set_text(self->summary, task->summary);
+  gtk_label_set_text(self->title, _(task->title));
+  gtk_label_set_text(self->summary, _(task->summary));
   gtk_widget_set_sensitive(GTK_WIDGET(self->solution_button), solution != NULL);
   forget_runs(self);
   show_result(self, invitation, false);
@@ -165,22 +166,22 @@ static void act_start_over(GtkWidget *widget, const char *action, GVariant *para
 static GtkWidget *bar_new(WplKernelPage *self) {
   g_autoptr(GMenu) menu = g_menu_new();
   GtkWidget *bar = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 2);
-  g_menu_append(menu, "_Open…", "win.open");
-  g_menu_append(menu, "_Save As…", "win.save");
-  g_menu_append(menu, "Start O_ver", "kernel.start-over");
-  g_menu_append(menu, "_Earlier Texts…", "win.earlier-texts");
+  g_menu_append(menu, _("_Open…"), "win.open");
+  g_menu_append(menu, _("_Save As…"), "win.save");
+  g_menu_append(menu, _("Start O_ver"), "kernel.start-over");
+  g_menu_append(menu, _("_Earlier Texts…"), "win.earlier-texts");
   self->title = GTK_LABEL(wpl_line_new("", "heading"));
-  self->solution_button =
-      g_object_new(GTK_TYPE_TOGGLE_BUTTON, "label", "Solution", "has-frame", FALSE, "tooltip-text",
-                   "Show the tuned solution. Press it again for your own text.", NULL);
+  self->solution_button = g_object_new(
+      GTK_TYPE_TOGGLE_BUTTON, "label", _("Solution"), "has-frame", FALSE, "tooltip-text",
+      _("Show the tuned solution. Press it again for your own text."), NULL);
   g_signal_connect_swapped(self->solution_button, "toggled", G_CALLBACK(turn_to_draft), self);
   gtk_widget_set_hexpand(GTK_WIDGET(self->title), TRUE);
   gtk_widget_add_css_class(bar, "pane-bar");
   gtk_box_append(GTK_BOX(bar), GTK_WIDGET(self->title));
   gtk_box_append(GTK_BOX(bar), GTK_WIDGET(self->solution_button));
-  gtk_box_append(GTK_BOX(bar), g_object_new(GTK_TYPE_MENU_BUTTON, "label", "Text", "menu-model",
+  gtk_box_append(GTK_BOX(bar), g_object_new(GTK_TYPE_MENU_BUTTON, "label", _("Text"), "menu-model",
                                             menu, "has-frame", FALSE, NULL));
-  wpl_widget_set_name_for_readers(gtk_widget_get_last_child(bar), "Text");
+  wpl_widget_set_name_for_readers(gtk_widget_get_last_child(bar), _("Text"));
   return bar;
 }
 

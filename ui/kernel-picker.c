@@ -1,6 +1,7 @@
 #include "ui/kernel-picker.h"
 
 #include "kernel/tasks.h"
+#include "model/i18n.h"
 #include "model/option-values.h"
 #include "ui/size-picker.h"
 #include "ui/widgets.h"
@@ -36,8 +37,8 @@ static void on_task_changed(WplKernelPicker *self) {
   gtk_editable_set_text(self->grid, "");
   gtk_editable_set_text(self->streams, "");
   g_object_set(self->streams, "sensitive", has_chunks, "tooltip-text",
-               has_chunks ? "Each takes a part of the vectors, with a launch of its own"
-                          : "This task is not done in parts",
+               has_chunks ? _("Each takes a part of the vectors, with a launch of its own")
+                          : _("This task is not done in parts"),
                NULL);
   g_signal_emit_by_name(self, "task-changed");
 }
@@ -50,8 +51,9 @@ static bool read_entry(GtkEditable *entry, const char *name, int64_t *x, int64_t
                    : wpl_option_read_count(name, text, WPL_MAX_STREAMS, x, NULL)))
     return true;
   gtk_widget_grab_focus(GTK_WIDGET(entry));
-  return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "%s takes %s.", name,
-                  y ? "a whole number such as 256, or two as in 32x8" : "a number from 1 to 32");
+  return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, _("%s takes %s."), name,
+                  y ? _("a whole number such as 256, or two as in 32x8")
+                    : _("a number from 1 to 32"));
 }
 
 WplRequest *wpl_kernel_picker_get(WplKernelPicker *self, GError **error) {
@@ -61,10 +63,10 @@ WplRequest *wpl_kernel_picker_get(WplKernelPicker *self, GError **error) {
   request.size = wpl_size_picker_get(self->size);
   for (WplMode mode = 0; mode < WPL_N_MODES; mode++)
     request.mode = gtk_toggle_button_get_active(self->modes[mode]) ? mode : request.mode;
-  const bool ok = (request.size > 0 || wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "Give a size.")) &&
-                  read_entry(self->block, "Block", &request.block, &request.block_y, error) &&
-                  read_entry(self->grid, "Grid", &request.grid, &request.grid_y, error) &&
-                  read_entry(self->streams, "Streams", &request.streams, NULL, error);
+  const bool ok = (request.size > 0 || wpl_fail(error, WPL_CAUSE_BAD_REQUEST, _("Give a size."))) &&
+                  read_entry(self->block, _("Block"), &request.block, &request.block_y, error) &&
+                  read_entry(self->grid, _("Grid"), &request.grid, &request.grid_y, error) &&
+                  read_entry(self->streams, _("Streams"), &request.streams, NULL, error);
   return ok ? wpl_request_dup(&request) : NULL;
 }
 
@@ -93,10 +95,10 @@ static void wpl_kernel_picker_init(WplKernelPicker *self) {
       g_object_new(GTK_TYPE_BOX, "spacing", 8, "homogeneous", TRUE, "margin-bottom", 4, NULL);
   for (size_t i = 0; wpl_task_at(i); i++) {
     const WplSample *task = wpl_task_at(i);
-    gtk_string_list_take(titles, g_strconcat(task->is_exercise ? ""
-                                             : task->mistake   ? "Mistake: "
-                                                               : "Sample: ",
-                                             task->title, NULL));
+    gtk_string_list_take(titles, g_strdup_printf(task->is_exercise ? "%s"
+                                                 : task->mistake   ? _("Mistake: %s")
+                                                                   : _("Sample: %s"),
+                                                 _(task->title)));
   }
   self->task = wpl_narrow_drop_down_new();
   g_object_set(self->task, "model", titles, "name", "task", "margin-bottom", 8, NULL);
@@ -104,14 +106,16 @@ static void wpl_kernel_picker_init(WplKernelPicker *self) {
   wpl_mode_buttons_add(GTK_BOX(modes), self->modes);
   for (WplMode mode = 1; mode < WPL_N_MODES; mode++)
     gtk_toggle_button_set_group(self->modes[mode], self->modes[0]);
-  self->block = add_entry(row, "_Block", "own-block", "auto", "Threads in a block, as 256 or 32x8");
-  self->grid = add_entry(row, "_Grid", "own-grid", "auto", "Blocks in the grid, as 40 or 8x8");
-  self->streams = add_entry(row, "Streams", "own-streams", "1", NULL);
+  self->block =
+      add_entry(row, _("_Block"), "own-block", _("auto"), _("Threads in a block, as 256 or 32x8"));
+  self->grid =
+      add_entry(row, _("_Grid"), "own-grid", _("auto"), _("Blocks in the grid, as 40 or 8x8"));
+  self->streams = add_entry(row, _("Streams"), "own-streams", "1", NULL);
 
   g_object_set(self, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 4, NULL);
-  add_named(GTK_WIDGET(self), "Exerci_se", self->task);
+  add_named(GTK_WIDGET(self), _("Exerci_se"), self->task);
   gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->size));
-  add_named(GTK_WIDGET(self), "Host memory", modes);
+  add_named(GTK_WIDGET(self), _("Host memory"), modes);
   gtk_box_append(GTK_BOX(self), row);
   g_signal_connect_object(self->task, "notify::selected", G_CALLBACK(on_task_changed), self,
                           G_CONNECT_SWAPPED);

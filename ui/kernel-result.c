@@ -2,6 +2,7 @@
 
 #include "explain/own-kernel.h"
 #include "explain/wording.h"
+#include "model/i18n.h"
 #include "ui/timeline-view.h"
 #include "ui/verdict.h"
 #include "ui/widgets.h"
@@ -23,12 +24,14 @@ static GtkWidget *timeline_card_new(const GPtrArray *runs) {
   g_object_set(title, "hexpand", TRUE, "tooltip-text", settings, NULL);
   gtk_widget_add_css_class(bar, "pane-bar");
   gtk_box_append(GTK_BOX(bar), title);
-  gtk_box_append(GTK_BOX(bar), g_object_new(GTK_TYPE_BUTTON, "label", "Compare", "has-frame", FALSE,
-                                            "tooltip-text", "Show this run under the one before",
-                                            "action-name", "win.kernel-compare", NULL));
-  gtk_box_append(GTK_BOX(bar), g_object_new(GTK_TYPE_BUTTON, "label", "Details", "has-frame", FALSE,
-                                            "tooltip-text", "Show this run in the Timeline view",
-                                            "action-name", "win.kernel-details", NULL));
+  gtk_box_append(GTK_BOX(bar),
+                 g_object_new(GTK_TYPE_BUTTON, "label", _("Compare"), "has-frame", FALSE,
+                              "tooltip-text", _("Show this run under the one before"),
+                              "action-name", "win.kernel-compare", NULL));
+  gtk_box_append(GTK_BOX(bar),
+                 g_object_new(GTK_TYPE_BUTTON, "label", _("Details"), "has-frame", FALSE,
+                              "tooltip-text", _("Show this run in the Timeline view"),
+                              "action-name", "win.kernel-details", NULL));
   gtk_box_append(GTK_BOX(box), bar);
   gtk_box_append(GTK_BOX(box), g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", view, "vexpand",
                                             TRUE, "hscrollbar-policy", GTK_POLICY_EXTERNAL, NULL));
@@ -38,7 +41,7 @@ static GtkWidget *timeline_card_new(const GPtrArray *runs) {
 /* NULL if there is nothing to say. */
 static GtkWidget *facts_card_new(const WplRun *run) {
   g_autoptr(GPtrArray) findings =
-      wpl_apply_rules(run, &(WplRule){"solution", wpl_against_solution}, 1);
+      wpl_apply_rules(run, &(WplRule){_("solution"), wpl_against_solution}, 1);
   g_autofree char *resources = wpl_own_resources(run);
   g_autofree char *printed = wpl_own_printed(run);
   if (!resources && !printed)
@@ -51,11 +54,11 @@ static GtkWidget *facts_card_new(const WplRun *run) {
     gtk_box_append(GTK_BOX(box), wpl_finding_words_new(finding->headline, finding->detail));
   }
   if (resources)
-    gtk_box_append(GTK_BOX(box), wpl_finding_words_new("What it uses", resources));
+    gtk_box_append(GTK_BOX(box), wpl_finding_words_new(_("What it uses"), resources));
   if (printed) {
     GtkWidget *text = wpl_paragraph_new(printed, "monospace caption");
     gtk_label_set_selectable(GTK_LABEL(text), TRUE);
-    gtk_box_append(GTK_BOX(box), wpl_label_new("Printed", "heading"));
+    gtk_box_append(GTK_BOX(box), wpl_label_new(_("Printed"), "heading"));
     gtk_box_append(GTK_BOX(box), text);
   }
   return card_new(wpl_scroller_new(box));

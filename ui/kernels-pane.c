@@ -1,6 +1,7 @@
 #include "ui/kernels-pane.h"
 
 #include "explain/kernels.h"
+#include "model/i18n.h"
 #include "ui/table.h"
 #include "ui/widgets.h"
 
@@ -75,15 +76,16 @@ static void on_selected(Kernels *self) {
 }
 
 GtkWidget *wpl_kernels_pane_new(WplRun *run, WplRun *baseline) {
-  static const char *const titles[] = {"Kernel", "Count", "Total", "Mean", "Max", "Change"};
+  static const char *const titles[] = {N_("Kernel"), N_("Count"), N_("Total"),
+                                       N_("Mean"),   N_("Max"),   N_("Change")};
   Kernels *self = g_new(Kernels, 1);
   *self = (Kernels){{wpl_run_ref(baseline ?: run), wpl_run_ref(run)},
                     wpl_kernel_changes(baseline ?: run, run),
-                    wpl_table_new("Kernels", cell_text, self)};
+                    wpl_table_new(_("Kernels"), cell_text, self)};
   if (!baseline)
     g_array_sort_with_data(self->rows, compare_rows, NULL);
   for (Column column = 0; column < COLUMN_CHANGE + (baseline != NULL); column++)
-    wpl_table_add_column(self->table, titles[column],
+    wpl_table_add_column(self->table, _(titles[column]),
                          WPL_COLUMN_SORTS |
                              (column == COLUMN_NAME ? WPL_COLUMN_WIDE : WPL_COLUMN_NUMBERS));
   wpl_table_set_n_rows(self->table, self->rows->len);

@@ -1,5 +1,6 @@
 #include "ui/lesson-page.h"
 
+#include "model/i18n.h"
 #include "ui/widgets.h"
 
 struct _WplLessonPage {
@@ -19,12 +20,12 @@ WplStage *wpl_lesson_page_get_stage(WplLessonPage *self) {
 
 static const char *next_title(const WplTalk *talk) {
   if (talk->phase == WPL_PHASE_ASKING)
-    return "Run";
+    return _("Run");
   if (talk->phase == WPL_PHASE_SHOWING)
-    return talk->walk && talk->stop < talk->walk->stops->len ? "Next Step" : "Reveal";
+    return talk->walk && talk->stop < talk->walk->stops->len ? _("Next Step") : _("Reveal");
   if (talk->phase == WPL_PHASE_OVER)
-    return "Next Lesson";
-  return talk->step + 1 < talk->lesson->steps->len ? "Next Question" : "Finish";
+    return _("Next Lesson");
+  return talk->step + 1 < talk->lesson->steps->len ? _("Next Question") : _("Finish");
 }
 
 void wpl_lesson_page_show(WplLessonPage *self, const WplTalk *talk) {
@@ -32,10 +33,10 @@ void wpl_lesson_page_show(WplLessonPage *self, const WplTalk *talk) {
   if (!talk)
     return;
   const bool asks = talk->phase == WPL_PHASE_ASKING && wpl_talk_step(talk)->choices->len > 0;
-  gtk_label_set_text(
-      self->place,
-      asks ? "Make a prediction, then run it"
-           : wpl_text_printf("Question %zu of %u", talk->step + 1, talk->lesson->steps->len).text);
+  gtk_label_set_text(self->place, asks ? _("Make a prediction, then run it")
+                                       : wpl_text_printf(_("Question %zu of %u"), talk->step + 1,
+                                                         talk->lesson->steps->len)
+                                             .text);
   gtk_button_set_label(GTK_BUTTON(self->next_button), next_title(talk));
   gtk_widget_set_sensitive(self->back_button, talk->step > 0 || talk->phase != WPL_PHASE_ASKING);
   gtk_widget_set_visible(self->timeline_button, wpl_talk_runs(talk) != NULL);
@@ -66,12 +67,12 @@ static void wpl_lesson_page_init(WplLessonPage *self) {
   gtk_widget_add_css_class(card, "card");
   adw_bin_set_child(ADW_BIN(card), GTK_WIDGET(self->stage));
 
-  add_button(bar, "Handout…", "win.handout", "Save This Lesson as a PDF, with Its Answers");
+  add_button(bar, _("Handout…"), "win.handout", _("Save This Lesson as a PDF, with Its Answers"));
   self->timeline_button =
-      add_button(bar, "Explore", "win.explore", "Open These Runs in the Timeline");
+      add_button(bar, _("Explore"), "win.explore", _("Open These Runs in the Timeline"));
   gtk_box_append(GTK_BOX(bar), GTK_WIDGET(self->place));
-  self->back_button = add_button(bar, "Back", "lesson.back", "Back (Page Up)");
-  self->next_button = add_button(bar, "Run", "lesson.next", "Go On (Page Down)");
+  self->back_button = add_button(bar, _("Back"), "lesson.back", _("Back (Page Up)"));
+  self->next_button = add_button(bar, _("Run"), "lesson.next", _("Go On (Page Down)"));
   gtk_widget_add_css_class(self->next_button, "suggested-action");
   gtk_widget_set_size_request(self->next_button, 140, -1);
   gtk_box_append(GTK_BOX(self), card);

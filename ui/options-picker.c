@@ -1,6 +1,7 @@
 #include "ui/options-picker.h"
 
 #include "explain/wording.h"
+#include "model/i18n.h"
 #include "model/sweep.h"
 #include "ui/settings.h"
 #include "ui/widgets.h"
@@ -138,11 +139,10 @@ static void update(WplOptionsPicker *self) {
 
   for (WplKnob knob = 0; knob < WPL_N_KNOBS; knob++) {
     const char *obstacle = self->varied != WPL_AXIS_UNKNOWN && wpl_axis_knob(self->varied) == knob
-                               ? "the sweep varies it"
+                               ? _("the sweep varies it")
                                : wpl_sample_knob_obstacle(self->sample, &request, knob);
-    g_autofree char *tooltip =
-        obstacle ? g_strconcat("Not used: ", obstacle, NULL) : g_strdup(wpl_knobs[knob].help);
-    tooltip[0] = g_ascii_toupper(tooltip[0]);
+    g_autofree char *tooltip = obstacle ? g_strdup_printf(_("Not used: %s"), obstacle)
+                                        : wpl_capitalized(_(wpl_knobs[knob].help));
     gtk_widget_set_sensitive(self->knobs[knob], !obstacle);
     gtk_widget_set_tooltip_text(self->knobs[knob], tooltip);
   }
@@ -156,7 +156,7 @@ static void update(WplOptionsPicker *self) {
 /* Only those that the sample can take in this mode. */
 static void offer_routes(WplOptionsPicker *self, bool has_new_mode) {
   const int64_t chosen = get_knob(self, WPL_KNOB_ROUTE);
-  g_autoptr(GtkStringList) titles = gtk_string_list_new((const char *const[]){"Auto", NULL});
+  g_autoptr(GtkStringList) titles = gtk_string_list_new((const char *const[]){_("Auto"), NULL});
   size_t count = 1;
   for (size_t i = 0; i < G_N_ELEMENTS(self->routes); i++)
     self->routes[i] = WPL_ROUTE_UNKNOWN;
@@ -164,7 +164,7 @@ static void offer_routes(WplOptionsPicker *self, bool has_new_mode) {
     if (wpl_sample_route_obstacle(self->sample, self->mode, route))
       continue;
     self->routes[count++] = route;
-    gtk_string_list_append(titles, wpl_knobs[WPL_KNOB_ROUTE].titles[route]);
+    gtk_string_list_append(titles, _(wpl_knobs[WPL_KNOB_ROUTE].titles[route]));
   }
   gtk_drop_down_set_model(GTK_DROP_DOWN(self->knobs[WPL_KNOB_ROUTE]), G_LIST_MODEL(titles));
   /* Copies, chosen for one mode, would defeat the point of mapped memory. */
@@ -251,7 +251,7 @@ void wpl_options_picker_remember(WplOptionsPicker *self, GKeyFile *settings) {
 static gboolean write_auto(GtkSpinButton *spin) {
   const bool automatic = gtk_spin_button_get_value_as_int(spin) == 0;
   if (automatic)
-    gtk_editable_set_text(GTK_EDITABLE(spin), "Auto");
+    gtk_editable_set_text(GTK_EDITABLE(spin), _("Auto"));
   return automatic;
 }
 
@@ -293,9 +293,9 @@ static GtkWidget *add_option(WplOptionsPicker *self, Fold fold, const char *name
 static void add_knob(WplOptionsPicker *self, WplKnob knob) {
   const WplKnobInfo *info = &wpl_knobs[knob];
   GtkWidget *control =
-      info->names ? gtk_drop_down_new_from_strings(info->titles)
+      info->names ? gtk_drop_down_new(wpl_translated_list_new(info->titles), NULL)
                   : spin_new(zero_is_unknown(knob) || knob == WPL_KNOB_WORK ? 0 : 1, info->max);
-  self->knobs[knob] = add_option(self, fold_of(knob), info->title, control, NULL);
+  self->knobs[knob] = add_option(self, fold_of(knob), _(info->title), control, NULL);
 }
 
 static void add_fold(WplOptionsPicker *self, Fold fold, const char *title) {
@@ -321,20 +321,20 @@ static void wpl_options_picker_init(WplOptionsPicker *self) {
   G_STATIC_ASSERT(G_N_ELEMENTS(order) == WPL_N_KNOBS);
   g_object_set(self, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 5, NULL);
   self->routes[0] = WPL_ROUTE_UNKNOWN;
-  add_fold(self, FOLD_STREAMS, "Streams and routes");
-  add_fold(self, FOLD_KERNEL, "Kernel options");
-  add_fold(self, FOLD_TIMING, "Timing");
+  add_fold(self, FOLD_STREAMS, _("Streams and routes"));
+  add_fold(self, FOLD_KERNEL, _("Kernel options"));
+  add_fold(self, FOLD_TIMING, _("Timing"));
 
-  self->tuned = add_option(self, FOLD_KERNEL, "Tuned kernel", gtk_switch_new(),
-                           "Each thread loads 16 bytes at a time, not one element");
-  self->block =
-      add_option(self, FOLD_KERNEL, "Block size", spin_new(1, MAX_BLOCK), "Threads in each block");
+  self->tuned = add_option(self, FOLD_KERNEL, _("Tuned kernel"), gtk_switch_new(),
+                           _("Each thread loads 16 bytes at a time, not one element"));
+  self->block = add_option(self, FOLD_KERNEL, _("Block size"), spin_new(1, MAX_BLOCK),
+                           _("Threads in each block"));
   for (size_t i = 0; i < WPL_N_KNOBS; i++)
     add_knob(self, order[i]);
-  self->repeat = add_option(self, FOLD_TIMING, "Repetitions", spin_new(0, WPL_MAX_REPEAT),
-                            "How often the work is timed. Auto goes by how long it takes");
-  self->timeout = add_option(self, FOLD_TIMING, "Time-out", spin_new(1, MAX_TIMEOUT_S),
-                             "Seconds after which a run is stopped");
+  self->repeat = add_option(self, FOLD_TIMING, _("Repetitions"), spin_new(0, WPL_MAX_REPEAT),
+                            _("How often the work is timed. Auto goes by how long it takes"));
+  self->timeout = add_option(self, FOLD_TIMING, _("Time-out"), spin_new(1, MAX_TIMEOUT_S),
+                             _("Seconds after which a run is stopped"));
   g_signal_connect_swapped(self->tuned, "notify::active", G_CALLBACK(on_kernel_changed), self);
 }
 

@@ -1,5 +1,6 @@
 #include "ui/pickers.h"
 
+#include "model/i18n.h"
 #include "samples/samples.h"
 #include "ui/options-picker.h"
 #include "ui/recorded-picker.h"
@@ -104,8 +105,9 @@ static void show_what_applies(WplPickers *self) {
   wpl_options_picker_set_context(self->options, self->shown_sample,
                                  is_sweep ? WPL_MODE_UNKNOWN : chosen_mode(self), axis);
   const WplModeInfo *mode = &wpl_modes[chosen_mode(self)];
-  gtk_label_set_text(self->mode_hint,
-                     choice && choice->device.kind == WPL_DEVICE_CPU ? mode->on_cpu : mode->on_gpu);
+  gtk_label_set_text(
+      self->mode_hint,
+      _(choice && choice->device.kind == WPL_DEVICE_CPU ? mode->on_cpu : mode->on_gpu));
 }
 
 void wpl_pickers_set_purpose(WplPickers *self, WplPurpose purpose) {
@@ -130,7 +132,7 @@ static void show_sample(WplPickers *self, const WplSample *sample) {
   const int mode =
       wpl_settings_get_choice(settings, sample->name, "mode", wpl_mode_names, sample->default_mode);
   self->shown_sample = sample;
-  gtk_label_set_text(self->sample_hint, sample->summary);
+  gtk_label_set_text(self->sample_hint, _(sample->summary));
   wpl_size_picker_set(
       self->size_picker, sample,
       wpl_settings_get_int(settings, sample->name, "size", 1, INT64_MAX, sample->default_size));
@@ -232,8 +234,9 @@ static void wpl_pickers_init(WplPickers *self) {
   gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->kernel));
 
   for (size_t i = 0; wpl_sample_at(i); i++)
-    gtk_string_list_take(titles, g_strconcat(wpl_sample_at(i)->mistake ? "Mistake: " : "",
-                                             wpl_sample_at(i)->title, NULL));
+    gtk_string_list_take(titles,
+                         g_strdup_printf(wpl_sample_at(i)->mistake ? _("Mistake: %s") : "%s",
+                                         _(wpl_sample_at(i)->title)));
   gtk_drop_down_set_model(self->sample, G_LIST_MODEL(titles));
 }
 

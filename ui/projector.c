@@ -1,5 +1,7 @@
 #include "ui/projector.h"
 
+#include "model/i18n.h"
+
 #include "config.h"
 
 #if WPL_HAS_X11
@@ -44,7 +46,7 @@ static void keep_awake(GtkWindow *window) {
   GtkApplication *application = g_object_ref(gtk_window_get_application(window));
   *vigil = (Vigil){
       application,
-      gtk_application_inhibit(application, window, GTK_APPLICATION_INHIBIT_IDLE, "Presenting"),
+      gtk_application_inhibit(application, window, GTK_APPLICATION_INHIBIT_IDLE, _("Presenting")),
       g_timeout_add_seconds(NUDGE_S, nudge, gtk_widget_get_display(GTK_WIDGET(window)))};
   g_object_set_data_full(G_OBJECT(window), "vigil", vigil, end_vigil);
   nudge(gtk_widget_get_display(GTK_WIDGET(window)));
@@ -56,8 +58,8 @@ GtkWindow *wpl_projector_open(GtkWindow *parent, WplStage *stage) {
       gtk_widget_get_display(GTK_WIDGET(parent)), gtk_native_get_surface(GTK_NATIVE(parent)));
   GtkWindow *window =
       g_object_new(GTK_TYPE_WINDOW, "application", gtk_window_get_application(parent), "title",
-                   "Warpline Presentation", "name", "projector", "decorated", FALSE, "child", stage,
-                   "focus-widget", stage, NULL);
+                   _("Warpline Presentation"), "name", "projector", "decorated", FALSE, "child",
+                   stage, "focus-widget", stage, NULL);
   GdkRectangle screen;
   if (monitor) {
     /* Where no window manager grants a full screen, the size alone does it. */

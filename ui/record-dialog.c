@@ -2,6 +2,7 @@
 
 #include "client/job.h"
 #include "client/tracing.h"
+#include "model/i18n.h"
 #include "model/units.h"
 #include "ui/widgets.h"
 
@@ -46,12 +47,12 @@ static void show_state(WplRecordDialog *self, const char *text, bool is_trouble)
   gtk_widget_set_visible(GTK_WIDGET(self->spinner), self->is_busy);
   gtk_widget_set_sensitive(self->fields, !self->is_busy);
   gtk_widget_set_sensitive(self->cancel_button, !self->is_busy);
-  gtk_button_set_label(GTK_BUTTON(self->cancel_button), "_Cancel");
+  gtk_button_set_label(GTK_BUTTON(self->cancel_button), _("_Cancel"));
   gtk_widget_remove_css_class(self->cancel_button, "suggested-action");
   gtk_widget_set_sensitive(GTK_WIDGET(self->go_button), is_running || !self->is_busy);
-  gtk_button_set_label(self->go_button, !is_running               ? "_Record"
-                                        : self->was_asked_to_stop ? "_Force Stop"
-                                                                  : "_Stop");
+  gtk_button_set_label(self->go_button, !is_running               ? _("_Record")
+                                        : self->was_asked_to_stop ? _("_Force Stop")
+                                                                  : _("_Stop"));
   wpl_widget_set_class(self->go_button, "suggested-action", !is_running);
   wpl_widget_set_class(self->go_button, "destructive-action", is_running);
 }
@@ -136,8 +137,8 @@ static void on_trace_read(void *owner, void *input, void *result, const GError *
     return;
   }
   /* What the program said is kept nowhere else. */
-  show_state(self, "The program has ended, and its trace is ready.", false);
-  gtk_button_set_label(GTK_BUTTON(self->cancel_button), "Show _Trace");
+  show_state(self, _("The program has ended, and its trace is ready."), false);
+  gtk_button_set_label(GTK_BUTTON(self->cancel_button), _("Show _Trace"));
   gtk_widget_add_css_class(self->cancel_button, "suggested-action");
   gtk_widget_remove_css_class(GTK_WIDGET(self->go_button), "suggested-action");
   gtk_widget_grab_focus(self->cancel_button);
@@ -153,7 +154,7 @@ static void on_ended(GPid pid, int wait_status, void *data) {
   close(self->output_fd);
   if (gtk_widget_get_visible(data)) {
     show_output(self);
-    show_state(self, "Reading the trace…", false);
+    show_state(self, _("Reading the trace…"), false);
   }
   wpl_job_start(&job, self, g_memdup2(&ending, sizeof ending), NULL);
 }
@@ -177,15 +178,16 @@ static bool start(WplRecordDialog *self, GError **error) {
   g_auto(GStrv) argv = NULL;
   int ends[2];
   if (!command[strspn(command, " \t")])
-    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "Name a program to record.");
+    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, _("Name a program to record."));
   if (!g_shell_parse_argv(command, NULL, &argv, NULL))
-    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "A quotation mark in the command is not closed.");
+    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
+                    _("A quotation mark in the command is not closed."));
   for (GStrv word = argv; *word; word++) {
     g_autofree char *typed = *word;
     *word = expand_home(typed);
   }
   if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
-    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "There is no folder “%s”.", typed_folder);
+    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, _("There is no folder “%s”."), typed_folder);
   if (!g_unix_open_pipe(ends, FD_CLOEXEC, error))
     return false;
   self->tracing =
@@ -210,7 +212,7 @@ static bool start(WplRecordDialog *self, GError **error) {
 static void stop(WplRecordDialog *self) {
   kill(-self->pid, self->was_asked_to_stop ? SIGKILL : SIGINT);
   self->was_asked_to_stop = true;
-  show_state(self, "Stopping. What was recorded so far is kept.", false);
+  show_state(self, _("Stopping. What was recorded so far is kept."), false);
 }
 
 static void on_go(WplRecordDialog *self) {
@@ -224,7 +226,7 @@ static void on_go(WplRecordDialog *self) {
   self->was_asked_to_stop = false;
   self->is_busy = start(self, &error);
   gtk_widget_grab_focus(error ? GTK_WIDGET(self->command) : GTK_WIDGET(self->go_button));
-  show_state(self, error ? error->message : "Recording, until the program ends or you stop it.",
+  show_state(self, error ? error->message : _("Recording, until the program ends or you stop it."),
              error != NULL);
 }
 
@@ -247,7 +249,7 @@ static GtkWidget *header_new(WplRecordDialog *self) {
                                    "show-start-title-buttons", FALSE, NULL);
   self->cancel_button = g_object_new(GTK_TYPE_BUTTON, "label", "_Cancel", "use-underline", TRUE,
                                      "action-name", "window.close", NULL);
-  self->go_button = GTK_BUTTON(gtk_button_new_with_mnemonic("_Record"));
+  self->go_button = GTK_BUTTON(gtk_button_new_with_mnemonic(_("_Record")));
   adw_header_bar_pack_start(ADW_HEADER_BAR(header), self->cancel_button);
   adw_header_bar_pack_end(ADW_HEADER_BAR(header), GTK_WIDGET(self->go_button));
   g_signal_connect_swapped(self->go_button, "clicked", G_CALLBACK(on_go), self);
@@ -263,8 +265,8 @@ static void wpl_record_dialog_init(WplRecordDialog *self) {
   self->output = g_string_new(NULL);
   self->fields = g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
   gtk_widget_add_css_class(self->fields, "boxed-list");
-  self->command = add_field(self, "Program and Arguments", "command");
-  self->folder = add_field(self, "Folder to Run In", "folder");
+  self->command = add_field(self, _("Program and Arguments"), "command");
+  self->folder = add_field(self, _("Folder to Run In"), "folder");
   self->spinner = g_object_new(GTK_TYPE_SPINNER, "spinning", TRUE, NULL);
   self->state = GTK_LABEL(wpl_paragraph_new("", NULL));
   g_object_set(self->state, "hexpand", TRUE, "max-width-chars", 1, NULL);
@@ -283,11 +285,11 @@ static void wpl_record_dialog_init(WplRecordDialog *self) {
   gtk_box_append(GTK_BOX(body), self->output_frame);
   gtk_box_append(GTK_BOX(content), header_new(self));
   gtk_box_append(GTK_BOX(content), body);
-  g_object_set(self, "title", "Record a Program", "modal", TRUE, "destroy-with-parent", TRUE,
+  g_object_set(self, "title", _("Record a Program"), "modal", TRUE, "destroy-with-parent", TRUE,
                "default-width", 560, "content", content, "default-widget", self->go_button, NULL);
   show_state(self,
-             "Any CUDA program will do, such as “./add” or “python3 train.py”. It needs no "
-             "rebuild, and runs on this computer.",
+             _("Any CUDA program will do, such as “./add” or “python3 train.py”. It needs no "
+               "rebuild, and runs on this computer."),
              false);
 }
 

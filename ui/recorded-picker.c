@@ -1,6 +1,7 @@
 #include "ui/recorded-picker.h"
 
 #include "explain/wording.h"
+#include "model/i18n.h"
 #include "samples/samples.h"
 #include "ui/widgets.h"
 
@@ -57,7 +58,7 @@ void wpl_recorded_picker_offer(WplRecordedPicker *self, const WplRecording *reco
     least = MIN(least, distance);
   }
   if (self->runs->len == 0)
-    gtk_string_list_append(titles, "This sample was not recorded");
+    gtk_string_list_append(titles, _("This sample was not recorded"));
   gtk_drop_down_set_model(self->list, G_LIST_MODEL(titles));
   gtk_drop_down_set_selected(self->list, chosen);
   gtk_widget_set_sensitive(GTK_WIDGET(self->list), self->runs->len > 0);
@@ -70,7 +71,7 @@ WplRequest *wpl_recorded_picker_get(WplRecordedPicker *self) {
 }
 
 static void wpl_recorded_picker_init(WplRecordedPicker *self) {
-  GtkWidget *name = wpl_label_new("Recorded si_ze and options", "field-name");
+  GtkWidget *name = wpl_label_new(_("Recorded si_ze and options"), "field-name");
   self->runs = g_ptr_array_new();
   self->list = wpl_narrow_drop_down_new();
   g_object_set(self, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 4, "margin-bottom", 8,

@@ -2,6 +2,7 @@
 
 #include "client/batch.h"
 #include "explain/wording.h"
+#include "model/i18n.h"
 #include "ui/widgets.h"
 
 /* Each is several widgets, and thousands would stall the window. */
@@ -35,9 +36,10 @@ static GtkWidget *row_title_new(const WplRun *run) {
                                 GTK_ALIGN_CENTER, NULL);
   g_autofree char *title = wpl_run_title(run);
   gtk_box_append(GTK_BOX(box), wpl_line_new(title, "heading"));
-  gtk_box_append(GTK_BOX(box),
-                 wpl_line_new(wpl_format_plural(run->request.size, "element", "elements").text,
-                              "caption dim-label"));
+  gtk_box_append(
+      GTK_BOX(box),
+      wpl_line_new(wpl_format_plural(run->request.size, "%s element", "%s elements").text,
+                   "caption dim-label"));
   return box;
 }
 
@@ -51,8 +53,8 @@ static GtkWidget *table_new(const GPtrArray *runs) {
     modes |= WPL_MODE_BIT(MAX(((const WplRun *)g_ptr_array_index(runs, i))->request.mode, 0));
   for (WplMode mode = 0; mode < WPL_N_MODES; mode++)
     if (modes & WPL_MODE_BIT(mode))
-      gtk_grid_attach(grid, wpl_line_new(wpl_modes[mode].title, "heading dim-label"), 1 + mode, 0,
-                      1, 1);
+      gtk_grid_attach(grid, wpl_line_new(_(wpl_modes[mode].title), "heading dim-label"), 1 + mode,
+                      0, 1, 1);
 
   for (guint i = 0; i < MIN(runs->len, MAX_RESULTS); i++) {
     const WplRun *run = g_ptr_array_index(runs, i);
@@ -71,21 +73,21 @@ GtkWidget *wpl_results_page_new(const GPtrArray *runs, size_t n_expected) {
                                 "margin-top", 30, "margin-bottom", 24, "margin-start", 24,
                                 "margin-end", 24, NULL);
   g_autofree char *tally = runs->len < n_expected
-                               ? g_strdup_printf("%u of %zu runs made", runs->len, n_expected)
+                               ? g_strdup_printf(_("%u of %zu runs made"), runs->len, n_expected)
                                : wpl_runs_tally(runs);
   g_autofree char *common = wpl_runs_common_ground(runs);
   g_autofree char *hint =
-      g_strdup_printf("%s%sClick a result for its timeline.", common, *common ? ". " : "");
+      g_strdup_printf(_("%s%sClick a result for its timeline."), common, *common ? ". " : "");
 
   gtk_box_append(GTK_BOX(box), wpl_paragraph_new(tally, "title-1"));
   gtk_box_append(GTK_BOX(box), wpl_paragraph_new(hint, "dim-label"));
   if (runs->len > MAX_RESULTS)
-    gtk_box_append(
-        GTK_BOX(box),
-        wpl_paragraph_new(
-            "These are the first " G_STRINGIFY(
-                MAX_RESULTS) ". “warpline summary” and “warpline export” reach them all.",
-            "warning"));
+    gtk_box_append(GTK_BOX(box),
+                   wpl_paragraph_new(wpl_text_printf(_("These are the first %d. “warpline summary” "
+                                                       "and “warpline export” reach them all."),
+                                                     MAX_RESULTS)
+                                         .text,
+                                     "warning"));
   gtk_box_append(GTK_BOX(box), table_new(runs));
   return wpl_scroller_new(g_object_new(ADW_TYPE_CLAMP, "maximum-size", 960, "tightening-threshold",
                                        800, "child", box, NULL));

@@ -2,6 +2,7 @@
 
 #include "explain/findings.h"
 #include "explain/wording.h"
+#include "model/i18n.h"
 #include "samples/samples.h"
 #include "ui/compared-pane.h"
 #include "ui/data-pane.h"
@@ -83,7 +84,7 @@ static void set_focus_run(WplRunPage *self, size_t focus) {
   adw_bin_set_child(self->compared_tab, NULL);
   adw_bin_set_child(self->data_tab, NULL);
   gtk_stack_page_set_title(gtk_stack_get_page(self->tabs, GTK_WIDGET(self->compared_tab)),
-                           wpl_run_page_get_focus(self)->program ? "Kernels" : "Compared");
+                           wpl_run_page_get_focus(self)->program ? _("Kernels") : _("Compared"));
   wpl_run_page_show_code(self);
   fill_tab(self);
 }
@@ -105,10 +106,11 @@ static void apply_search(WplRunPage *self) {
   if (!timeline)
     return;
   wpl_timeline_search(timeline, gtk_editable_get_text(self->search));
-  gtk_label_set_text(self->match_count,
-                     timeline->matches
-                         ? wpl_format_plural((int64_t)timeline->n_matches, "match", "matches").text
-                         : "");
+  gtk_label_set_text(
+      self->match_count,
+      timeline->matches
+          ? wpl_format_plural((int64_t)timeline->n_matches, "%s match", "%s matches").text
+          : "");
   wpl_timeline_view_changed(self->view);
 }
 
@@ -121,7 +123,7 @@ static void go_to_match(WplRunPage *self, bool forwards) {
   if (match.span == WPL_NO_SPAN)
     return;
   gtk_label_set_text(self->match_count,
-                     wpl_text_printf("%s of %s", wpl_format_count((int64_t)rank).text,
+                     wpl_text_printf(_("%s of %s"), wpl_format_count((int64_t)rank).text,
                                      wpl_format_count((int64_t)timeline->n_matches).text)
                          .text);
   wpl_timeline_view_select(self->view, match);

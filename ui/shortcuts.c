@@ -1,5 +1,7 @@
 #include "ui/shortcuts.h"
 
+#include "model/i18n.h"
+
 #include <adwaita.h>
 
 /* A row with no keys begins a group. One with no action is a key of the widget that has the focus.
@@ -9,43 +11,43 @@ static const struct {
   const char *keys;
   const char *action;
 } rows[] = {
-    {"Running"},
-    {"Run", "<Control>r <Control>Return", "win.run"},
-    {"Run all samples", "<Control><Shift>r", "win.run-all"},
-    {"Compare modes", "<Control>m", "win.compare-modes"},
-    {"Record a program", "<Control><Shift>p", "win.record"},
-    {"Cancel", "Escape"},
-    {"Views"},
-    {"Timeline", "<Alt>1", "win.view::timeline"},
-    {"Sweep", "<Alt>2", "win.view::sweep"},
-    {"Device", "<Alt>3", "win.view::device"},
-    {"Lessons", "<Alt>4", "win.view::lessons"},
-    {"Kernel", "<Alt>5", "win.view::kernel"},
-    {"General"},
-    {"Open", "<Control>o", "win.open"},
-    {"Save as", "<Control>s", "win.save"},
-    {"Copy the picture", "<Control>c"},
-    {"Leave the editor", "<Control>Tab"},
-    {"Main menu", "F10"},
-    {"Keyboard shortcuts", "<Control>question", "app.shortcuts"},
-    {"Close the window", "<Control>w", "window.close"},
-    {"Quit", "<Control>q", "app.quit"},
-    {"In the Timeline"},
-    {"Zoom in and out", "w s"},
-    {"Pan", "a d"},
-    {"Fit", "f <Control>0"},
-    {"Select a step", "Left Right Up Down"},
-    {"Zoom to the selection", "Return"},
-    {"Search", "<Control>f"},
-    {"Next match", "<Control>g"},
-    {"Step by step", "<Control>t"},
-    {"Presenting"},
-    {"Present", "F5", "win.present"},
-    {"Go on, go back", "Page_Down Page_Up"},
-    {"Predict", "a...d"},
-    {"Next kind of memory", "m"},
-    {"Smaller, larger", "minus plus"},
-    {"Run again", "r"},
+    {N_("Running")},
+    {N_("Run"), "<Control>r <Control>Return", "win.run"},
+    {N_("Run all samples"), "<Control><Shift>r", "win.run-all"},
+    {N_("Compare modes"), "<Control>m", "win.compare-modes"},
+    {N_("Record a program"), "<Control><Shift>p", "win.record"},
+    {N_("Cancel"), "Escape"},
+    {N_("Views")},
+    {N_("Timeline"), "<Alt>1", "win.view::timeline"},
+    {N_("Sweep"), "<Alt>2", "win.view::sweep"},
+    {N_("Device"), "<Alt>3", "win.view::device"},
+    {N_("Lessons"), "<Alt>4", "win.view::lessons"},
+    {N_("Kernel"), "<Alt>5", "win.view::kernel"},
+    {N_("General")},
+    {N_("Open"), "<Control>o", "win.open"},
+    {N_("Save as"), "<Control>s", "win.save"},
+    {N_("Copy the picture"), "<Control>c"},
+    {N_("Leave the editor"), "<Control>Tab"},
+    {N_("Main menu"), "F10"},
+    {N_("Keyboard shortcuts"), "<Control>question", "app.shortcuts"},
+    {N_("Close the window"), "<Control>w", "window.close"},
+    {N_("Quit"), "<Control>q", "app.quit"},
+    {N_("In the Timeline")},
+    {N_("Zoom in and out"), "w s"},
+    {N_("Pan"), "a d"},
+    {N_("Fit"), "f <Control>0"},
+    {N_("Select a step"), "Left Right Up Down"},
+    {N_("Zoom to the selection"), "Return"},
+    {N_("Search"), "<Control>f"},
+    {N_("Next match"), "<Control>g"},
+    {N_("Step by step"), "<Control>t"},
+    {N_("Presenting")},
+    {N_("Present"), "F5", "win.present"},
+    {N_("Go on, go back"), "Page_Down Page_Up"},
+    {N_("Predict"), "a...d"},
+    {N_("Next kind of memory"), "m"},
+    {N_("Smaller, larger"), "minus plus"},
+    {N_("Run again"), "r"},
 };
 
 void wpl_shortcuts_install(GtkApplication *application) {
@@ -59,17 +61,17 @@ void wpl_shortcuts_install(GtkApplication *application) {
 /* GTK's own window for this is too tall for a small screen, and is deprecated. */
 GtkWindow *wpl_shortcuts_window_new(void) {
   AdwPreferencesWindow *window =
-      g_object_new(ADW_TYPE_PREFERENCES_WINDOW, "title", "Keyboard Shortcuts", "default-width", 520,
-                   "default-height", 560, NULL);
+      g_object_new(ADW_TYPE_PREFERENCES_WINDOW, "title", _("Keyboard Shortcuts"), "default-width",
+                   520, "default-height", 560, NULL);
   AdwPreferencesPage *page = g_object_new(ADW_TYPE_PREFERENCES_PAGE, NULL);
   AdwPreferencesGroup *group = NULL;
   for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
     if (!rows[i].keys) {
-      group = g_object_new(ADW_TYPE_PREFERENCES_GROUP, "title", rows[i].title, NULL);
+      group = g_object_new(ADW_TYPE_PREFERENCES_GROUP, "title", _(rows[i].title), NULL);
       adw_preferences_page_add(page, group);
       continue;
     }
-    AdwActionRow *row = g_object_new(ADW_TYPE_ACTION_ROW, "title", rows[i].title, NULL);
+    AdwActionRow *row = g_object_new(ADW_TYPE_ACTION_ROW, "title", _(rows[i].title), NULL);
     adw_action_row_add_suffix(row, g_object_new(GTK_TYPE_SHORTCUT_LABEL, "accelerator",
                                                 rows[i].keys, "valign", GTK_ALIGN_CENTER, NULL));
     adw_preferences_group_add(group, GTK_WIDGET(row));

@@ -1,5 +1,6 @@
 #include "ui/size-picker.h"
 
+#include "model/i18n.h"
 #include "model/size.h"
 #include "model/units.h"
 #include "ui/widgets.h"
@@ -40,8 +41,8 @@ static void on_text_changed(WplSizePicker *self) {
   }
   const WplText other_unit =
       size.in_bytes
-          ? wpl_format_plural(self->size, "element", "elements")
-          : wpl_text_printf("%s per vector",
+          ? wpl_format_plural(self->size, "%s element", "%s elements")
+          : wpl_text_printf(_("%s per vector"),
                             wpl_format_bytes((double)self->size * (double)element_bytes).text);
   gtk_label_set_text(GTK_LABEL(self->bytes), other_unit.text);
   gtk_range_set_value(GTK_RANGE(self->slider), log2((double)self->size));
@@ -78,7 +79,7 @@ static void wpl_size_picker_init(WplSizePicker *self) {
   self->bytes = wpl_line_new("", "caption dim-label numeric");
   self->entry = g_object_new(
       GTK_TYPE_ENTRY, "name", "size", "activates-default", TRUE, "tooltip-text",
-      "Elements in each vector, as 1,000,000 or 2^20 or 1 Mi; or bytes, as 4 MiB", NULL);
+      _("Elements in each vector, as 1,000,000 or 2^20 or 1 Mi; or bytes, as 4 MiB"), NULL);
   self->slider = gtk_scale_new_with_range(GTK_ORIENTATION_HORIZONTAL, 0, MAX_POWER, 1);
   self->problem = wpl_paragraph_new("", "caption error");
 
@@ -87,10 +88,10 @@ static void wpl_size_picker_init(WplSizePicker *self) {
   g_object_set(self->problem, "max-width-chars", 1, "visible", FALSE, NULL);
   gtk_widget_set_name(self->slider, "size-slider");
   gtk_range_set_increments(GTK_RANGE(self->slider), 1, 2);
-  wpl_widget_set_name_for_readers(self->entry, "Size");
-  wpl_widget_set_name_for_readers(self->slider, "Size, as a power of two");
+  wpl_widget_set_name_for_readers(self->entry, _("Size"));
+  wpl_widget_set_name_for_readers(self->slider, _("Size, as a power of two"));
 
-  gtk_box_append(GTK_BOX(heading), wpl_label_new("Size", "field-name"));
+  gtk_box_append(GTK_BOX(heading), wpl_label_new(_("Size"), "field-name"));
   gtk_box_append(GTK_BOX(heading), self->bytes);
   gtk_box_append(GTK_BOX(self), heading);
   gtk_box_append(GTK_BOX(self), self->entry);

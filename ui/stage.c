@@ -1,6 +1,7 @@
 #include "ui/stage.h"
 
 #include "draw/slide.h"
+#include "model/i18n.h"
 #include "ui/playhead.h"
 #include "ui/widgets.h"
 
@@ -26,8 +27,8 @@ struct _WplStage {
 G_DEFINE_FINAL_TYPE(WplStage, wpl_stage, GTK_TYPE_WIDGET)
 
 /* In the order of their cues. */
-static const char *const buttons[] = {"M Memory", "− Smaller", "+ Larger",
-                                      "R Again",  "Esc Leave", NULL};
+static const char *const buttons[] = {N_("M Memory"), N_("− Smaller"), N_("+ Larger"),
+                                      N_("R Again"),  N_("Esc Leave"), NULL};
 
 static void cue(WplStage *self, int which) {
   g_signal_emit_by_name(self, "cue", which);

@@ -2,6 +2,7 @@
 
 #include "client/job.h"
 #include "explain/wording.h"
+#include "model/i18n.h"
 #include "ui/steps-order.h"
 #include "ui/table.h"
 
@@ -116,8 +117,10 @@ static void on_selected(WplStepsPane *self) {
 }
 
 WplStepsPane *wpl_steps_pane_new(const WplTimeline *timeline) {
-  static const char *const titles[] = {"Name",  "Lane", "Start",  "Duration",
-                                       "Bytes", "Rate", "Stream", "Run"};
+  static const char *const titles[] = {NC_("column", "Name"),   NC_("column", "Lane"),
+                                       NC_("column", "Start"),  NC_("column", "Duration"),
+                                       NC_("column", "Bytes"),  NC_("column", "Rate"),
+                                       NC_("column", "Stream"), NC_("column", "Run")};
   WplStepsPane *self = g_object_new(WPL_TYPE_STEPS_PANE, NULL);
   const size_t last = timeline->n_tracks > 1 ? WPL_STEP_COLUMN_RUN : WPL_STEP_COLUMN_STREAM;
 
@@ -127,7 +130,7 @@ WplStepsPane *wpl_steps_pane_new(const WplTimeline *timeline) {
     self->run_names[i] = g_strdup(timeline->tracks[i].heading);
   for (size_t column = 0; column <= last; column++) {
     const bool is_number = column >= WPL_STEP_COLUMN_START && column <= WPL_STEP_COLUMN_STREAM;
-    wpl_table_add_column(self->table, titles[column],
+    wpl_table_add_column(self->table, g_dpgettext2(NULL, "column", titles[column]),
                          WPL_COLUMN_SORTS | (is_number ? WPL_COLUMN_NUMBERS : WPL_COLUMN_WIDE));
   }
   wpl_table_set_n_rows(self->table, wpl_steps_count(self->runs));
@@ -150,7 +153,7 @@ static void wpl_steps_pane_class_init(WplStepsPaneClass *class) {
 }
 
 static void wpl_steps_pane_init(WplStepsPane *self) {
-  self->table = wpl_table_new("Steps", cell_text, self);
+  self->table = wpl_table_new(_("Steps"), cell_text, self);
   adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->table));
   g_signal_connect_swapped(self->table, "selected", G_CALLBACK(on_selected), self);
   g_signal_connect_swapped(self->table, "sorted", G_CALLBACK(on_sorted), self);

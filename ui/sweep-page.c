@@ -90,7 +90,7 @@ static void wpl_sweep_page_class_init(WplSweepPageClass *class) {
 }
 
 static void wpl_sweep_page_init(WplSweepPage *self) {
-  g_autoptr(GtkStringList) parts = gtk_string_list_new(wpl_part_titles);
+  g_autoptr(GListModel) parts = wpl_translated_list_new(wpl_part_titles);
   gtk_widget_init_template(GTK_WIDGET(self));
-  gtk_drop_down_set_model(self->part, G_LIST_MODEL(parts));
+  gtk_drop_down_set_model(self->part, parts);
 }

@@ -1,6 +1,7 @@
 #include "ui/sweep-picker.h"
 
 #include "explain/curves.h"
+#include "model/i18n.h"
 #include "ui/widgets.h"
 
 struct _WplSweepPicker {
@@ -29,7 +30,7 @@ static bool read_range(WplSweepPicker *self, WplSweepRange *range, GError **erro
          wpl_size_parse(gtk_editable_get_text(self->ends[1]), &ends[1], error) &&
          wpl_sweep_set_ends(range, self->sample, ends[0], ends[1], error) &&
          (range->modes ||
-          wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "Choose at least one kind of memory."));
+          wpl_fail(error, WPL_CAUSE_BAD_REQUEST, _("Choose at least one kind of memory.")));
 }
 
 static void check_range(WplSweepPicker *self) {
@@ -68,8 +69,8 @@ static bool can_vary(const WplSample *sample, WplAxis axis) {
 }
 
 void wpl_sweep_picker_set_sample(WplSweepPicker *self, const WplSample *sample) {
-  static const char *const names[WPL_N_AXES] = {"Size",       "Streams", "Chunks",
-                                                "Block size", "Work",    "Passes"};
+  static const char *const names[WPL_N_AXES] = {N_("Size"),       N_("Streams"), N_("Chunks"),
+                                                N_("Block size"), N_("Work"),    N_("Passes")};
   g_autoptr(GtkStringList) titles = gtk_string_list_new(NULL);
   const WplAxis before = wpl_sweep_picker_get_axis(self);
   guint position = 0;
@@ -79,7 +80,7 @@ void wpl_sweep_picker_set_sample(WplSweepPicker *self, const WplSample *sample) 
       continue;
     position = axis == before ? (guint)count : position;
     self->axes[count++] = axis;
-    gtk_string_list_append(titles, names[axis]);
+    gtk_string_list_append(titles, _(names[axis]));
   }
   gtk_drop_down_set_model(self->vary, G_LIST_MODEL(titles));
   gtk_drop_down_set_selected(self->vary, position);
@@ -88,16 +89,16 @@ void wpl_sweep_picker_set_sample(WplSweepPicker *self, const WplSample *sample) 
 }
 
 static GtkWidget *ends_new(WplSweepPicker *self) {
-  static const char *const names[] = {"From", "To"};
+  static const char *const names[] = {N_("From"), N_("To")};
   GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "column-homogeneous", TRUE, "column-spacing", 8,
                                "row-spacing", 4, "margin-top", 6, "margin-bottom", 6, NULL);
   for (int i = 0; i < 2; i++) {
     self->ends[i] =
         g_object_new(GTK_TYPE_ENTRY, "name", i ? "sweep-to" : "sweep-from", "width-chars", 6,
                      "max-width-chars", 6, "activates-default", TRUE, "tooltip-text",
-                     "The value doubles from one point to the next", NULL);
-    wpl_widget_set_name_for_readers(self->ends[i], names[i]);
-    gtk_grid_attach(grid, wpl_label_new(names[i], "field-name"), i, 0, 1, 1);
+                     _("The value doubles from one point to the next"), NULL);
+    wpl_widget_set_name_for_readers(self->ends[i], _(names[i]));
+    gtk_grid_attach(grid, wpl_label_new(_(names[i]), "field-name"), i, 0, 1, 1);
     gtk_grid_attach(grid, GTK_WIDGET(self->ends[i]), i, 1, 1, 1);
     g_signal_connect_swapped(self->ends[i], "changed", G_CALLBACK(check_range), self);
   }
@@ -112,17 +113,17 @@ static void wpl_sweep_picker_init(WplSweepPicker *self) {
   g_object_set(self, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 4, "margin-bottom", 8,
                NULL);
   g_object_set(self->problem, "max-width-chars", 1, "visible", FALSE, NULL);
-  wpl_widget_set_name_for_readers(self->vary, "Vary");
+  wpl_widget_set_name_for_readers(self->vary, _("Vary"));
   wpl_mode_buttons_add(GTK_BOX(modes), self->modes);
   for (WplMode mode = 0; mode < WPL_N_MODES; mode++) {
     gtk_toggle_button_set_active(self->modes[mode], (WPL_BASIC_MODES & WPL_MODE_BIT(mode)) != 0);
     g_signal_connect_swapped(self->modes[mode], "toggled", G_CALLBACK(check_range), self);
   }
 
-  gtk_box_append(box, wpl_label_new("Vary", "field-name"));
+  gtk_box_append(box, wpl_label_new(_("Vary"), "field-name"));
   gtk_box_append(box, GTK_WIDGET(self->vary));
   gtk_box_append(box, ends_new(self));
-  gtk_box_append(box, wpl_label_new("A line for each of", "field-name"));
+  gtk_box_append(box, wpl_label_new(_("A line for each of"), "field-name"));
   gtk_box_append(box, modes);
   gtk_box_append(box, self->problem);
   g_signal_connect_swapped(self->vary, "notify::selected", G_CALLBACK(on_axis_changed), self);

@@ -2,6 +2,7 @@
 #include "ui/timeline-view-private.h"
 
 #include "explain/wording.h"
+#include "model/i18n.h"
 #include "ui/details-pane.h"
 
 #include <math.h>
@@ -81,7 +82,7 @@ static gboolean on_query_tooltip(WplTimelineView *self, int x, int y, gboolean b
     gtk_tooltip_set_custom(tooltip,
                            wpl_span_tooltip_new(self->timeline->tracks[track].run, item->span));
   else
-    gtk_tooltip_set_text(tooltip, wpl_text_printf("%s spans. Double-click to zoom in.",
+    gtk_tooltip_set_text(tooltip, wpl_text_printf(_("%s spans. Double-click to zoom in."),
                                                   wpl_format_count((int64_t)item->count).text)
                                       .text);
   return TRUE;

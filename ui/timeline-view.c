@@ -1,6 +1,7 @@
 #include "ui/timeline-view-private.h"
 
 #include "draw/paint.h"
+#include "model/i18n.h"
 #include "ui/widgets.h"
 
 #include <math.h>
@@ -197,7 +198,7 @@ static void wpl_timeline_view_class_init(WplTimelineViewClass *class) {
 
 static void wpl_timeline_view_init(WplTimelineView *self) {
   gtk_widget_set_focusable(GTK_WIDGET(self), TRUE);
-  wpl_widget_set_name_for_readers(self, "Timeline. The Steps table holds the same as text.");
+  wpl_widget_set_name_for_readers(self, _("Timeline. The Steps table holds the same as text."));
   wpl_timeline_view_add_controllers(self);
   g_signal_connect_object(adw_style_manager_get_default(), "notify",
                           G_CALLBACK(gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);

@@ -4,6 +4,7 @@
 #include "explain/compare.h"
 #include "explain/curves.h"
 #include "explain/wording.h"
+#include "model/i18n.h"
 #include "ui/widgets.h"
 
 #define MAX_FIGURES 3
@@ -12,8 +13,11 @@ static char *sentence_for(const GPtrArray *runs, const WplRun *worst) {
   if (runs->len == 1)
     return wpl_run_verdict(worst);
   if (worst->status == WPL_STATUS_PASS)
-    return g_strdup_printf("Every element of %s runs is right.",
-                           runs->len == 2 ? "both" : wpl_text_printf("all %u", runs->len).text);
+    return runs->len == 2
+               ? g_strdup(_("Every element of both runs is right."))
+               : g_strdup_printf(ngettext("Every element of all %u run is right.",
+                                          "Every element of all %u runs is right.", runs->len),
+                                 runs->len);
   g_autofree char *name = wpl_run_distinction(worst, runs);
   g_autofree char *verdict = wpl_run_verdict(worst);
   return g_strdup_printf("%s: %s", name, verdict);
@@ -128,7 +132,8 @@ static void draw_strip(WplPainter *painter, WplRect rect, void *run) {
 }
 
 static void add_strip(GtkBox *words, WplRun *run) {
-  GtkWidget *strip = wpl_canvas_new("Where the wrong elements lie in the output", draw_strip, run);
+  GtkWidget *strip =
+      wpl_canvas_new(_("Where the wrong elements lie in the output"), draw_strip, run);
   g_object_set_data_full(G_OBJECT(strip), "run", wpl_run_ref(run), wpl_run_unref);
   gtk_box_append(words, strip);
   g_object_set(strip, "name", "strip", "margin-top", 8, "height-request",
@@ -150,7 +155,7 @@ GtkWidget *wpl_verdict_new(const GPtrArray *runs) {
   GtkWidget *card = card_new(worst->status,
                              worst->status == WPL_STATUS_FAIL &&
                                      wpl_diagnostics_first_error(worst->own.diagnostics)
-                                 ? "Does not compile"
+                                 ? _("Does not compile")
                                  : NULL,
                              sentence, worst->message != NULL, &words);
   if (runs->len == 1 && wpl_run_shown_output(worst)) {

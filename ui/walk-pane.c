@@ -1,6 +1,7 @@
 #include "ui/walk-pane.h"
 
 #include "draw/diagram.h"
+#include "model/i18n.h"
 #include "ui/playhead.h"
 #include "ui/widgets.h"
 
@@ -41,7 +42,7 @@ static void on_moved(GtkWidget *widget) {
     gtk_label_set_text(self->caption, caption);
     gtk_label_set_text(self->code, g_strchug(line));
     gtk_label_set_text(self->count,
-                       wpl_text_printf("Step %.0f of %.0f", ceil(position), n_stops(self)).text);
+                       wpl_text_printf(_("Step %.0f of %.0f"), ceil(position), n_stops(self)).text);
     gtk_range_set_value(GTK_RANGE(self->slider), position);
   }
   gtk_widget_queue_draw(self->canvas);
@@ -114,16 +115,16 @@ static GtkWidget *add_button(GtkWidget *bar, const char *icon, const char *actio
 
 static GtkWidget *controls_new(WplWalkPane *self) {
   GtkWidget *bar = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
-  add_button(bar, "go-previous-symbolic", "walk.back", "Previous Step (Page Up)");
+  add_button(bar, "go-previous-symbolic", "walk.back", _("Previous Step (Page Up)"));
   self->play_button =
-      add_button(bar, "media-playback-start-symbolic", "walk.play", "Play or Pause");
-  add_button(bar, "go-next-symbolic", "walk.next", "Next Step (Page Down)");
+      add_button(bar, "media-playback-start-symbolic", "walk.play", _("Play or Pause"));
+  add_button(bar, "go-next-symbolic", "walk.next", _("Next Step (Page Down)"));
   gtk_widget_add_css_class(self->play_button, "suggested-action");
   self->slider = gtk_scale_new_with_range(GTK_ORIENTATION_HORIZONTAL, 0, 1, 1);
   self->count = GTK_LABEL(wpl_label_new("", "dim-label numeric"));
   gtk_widget_set_hexpand(self->slider, TRUE);
   gtk_range_set_round_digits(GTK_RANGE(self->slider), -1);
-  wpl_widget_set_name_for_readers(self->slider, "Step");
+  wpl_widget_set_name_for_readers(self->slider, _("Step"));
   g_signal_connect_swapped(self->slider, "change-value", G_CALLBACK(on_slid), self);
   gtk_box_append(GTK_BOX(bar), self->slider);
   gtk_box_append(GTK_BOX(bar), GTK_WIDGET(self->count));
@@ -133,14 +134,15 @@ static GtkWidget *controls_new(WplWalkPane *self) {
 static void wpl_walk_pane_init(WplWalkPane *self) {
   GtkEventController *keys = gtk_shortcut_controller_new();
   self->playhead = (WplPlayhead){GTK_WIDGET(self), on_moved};
-  self->canvas = wpl_canvas_new("Host memory, the link and device memory", draw, self);
+  self->canvas = wpl_canvas_new(_("Host memory, the link and device memory"), draw, self);
   self->caption = GTK_LABEL(wpl_line_new("", "heading"));
   self->code = GTK_LABEL(wpl_line_new("", "monospace dim-label"));
   g_object_set(self, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 4, NULL);
-  g_object_set(self->canvas, "vexpand", TRUE, "height-request", 156, "tooltip-text",
-               "Each step’s start and end were measured. The order of the elements within it is an "
-               "illustration.",
-               NULL);
+  g_object_set(
+      self->canvas, "vexpand", TRUE, "height-request", 156, "tooltip-text",
+      _("Each step’s start and end were measured. The order of the elements within it is an "
+        "illustration."),
+      NULL);
   gtk_widget_add_css_class(GTK_WIDGET(self), "walk");
   gtk_box_append(GTK_BOX(self), controls_new(self));
   gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->caption));

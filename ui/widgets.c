@@ -1,6 +1,7 @@
 #include "ui/widgets.h"
 
 #include "explain/wording.h"
+#include "model/i18n.h"
 
 GtkWidget *wpl_label_new(const char *text, const char *classes) {
   GtkWidget *label = gtk_label_new(text);
@@ -75,8 +76,8 @@ void wpl_mode_buttons_add(GtkBox *box, GtkToggleButton *buttons[WPL_N_MODES]) {
       wpl_widget_set_class(row, "rarer", mode > 0);
       gtk_box_append(box, row);
     }
-    buttons[mode] = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "label", wpl_modes[mode].title,
-                                 "tooltip-text", wpl_modes[mode].on_gpu, NULL);
+    buttons[mode] = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "label", _(wpl_modes[mode].title),
+                                 "tooltip-text", _(wpl_modes[mode].on_gpu), NULL);
     gtk_box_append(GTK_BOX(row), GTK_WIDGET(buttons[mode]));
   }
 }
@@ -177,4 +178,11 @@ void wpl_bin_measure_at_width(AdwBin *bin, int width) {
   g_object_set_data(G_OBJECT(bin), "width", GINT_TO_POINTER(width));
   gtk_widget_set_layout_manager(
       GTK_WIDGET(bin), gtk_custom_layout_new(has_constant_size, measure_at_width, allocate_child));
+}
+
+GListModel *wpl_translated_list_new(const char *const *titles) {
+  GtkStringList *list = gtk_string_list_new(NULL);
+  for (; *titles; titles++)
+    gtk_string_list_append(list, _(*titles));
+  return G_LIST_MODEL(list);
 }

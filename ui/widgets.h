@@ -54,3 +54,6 @@ void wpl_shortcut_add(GtkEventController *controller, const char *trigger, const
 /* Makes a bin ask for the height that its child needs at `width`. A scrolled window asks without
  * giving a width, and wrapping text would answer for a column one word wide. */
 void wpl_bin_measure_at_width(AdwBin *bin, int width);
+
+/* A list of strings from a NULL-terminated table of untranslated ones. */
+GListModel *wpl_translated_list_new(const char *const *titles);

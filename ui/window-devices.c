@@ -2,6 +2,7 @@
 #include "ui/window-private.h"
 
 #include "client/remote.h"
+#include "model/i18n.h"
 #include "ui/device-page.h"
 #include "ui/widgets.h"
 
@@ -67,7 +68,7 @@ static void on_own_devices(void *owner, void *input, void *result, const GError 
     wpl_window_show_trouble(self, error ? error->message : wpl_recordings_problem());
   if (list->no_gpu_reason) {
     g_autofree char *markup = g_markup_printf_escaped(
-        "<b>No GPU, so samples run on the CPU.</b> %s", list->no_gpu_reason);
+        _("<b>No GPU, so samples run on the CPU.</b> %s"), list->no_gpu_reason);
     gtk_label_set_markup(self->no_gpu_label, markup);
     gtk_revealer_set_reveal_child(self->no_gpu_notice, TRUE);
   }
@@ -94,10 +95,11 @@ static void on_remote_devices(void *owner, void *input, void *result, const GErr
   const WplDeviceList *list = result;
   const char *remote = ((Search *)input)->remote;
   g_autofree char *name = wpl_remote_name(remote);
-  g_autofree char *trouble = error ? g_strdup_printf("%s cannot be used. %s", name, error->message)
-                             : list->no_gpu_reason ? g_strdup_printf("%s has no GPU to offer. %s",
-                                                                     name, list->no_gpu_reason)
-                                                   : NULL;
+  g_autofree char *trouble =
+      error ? g_strdup_printf(_("%s cannot be used. %s"), name, error->message)
+      : list->no_gpu_reason
+          ? g_strdup_printf(_("%s has no GPU to offer. %s"), name, list->no_gpu_reason)
+          : NULL;
   wpl_window_end_activity(self);
   wpl_device_picker_set_remote(picker_of(self), remote, list);
   if (trouble)
@@ -107,7 +109,7 @@ static void on_remote_devices(void *owner, void *input, void *result, const GErr
 static void connect_to(WplWindow *self, const char *remote) {
   static const WplJobClass job = {list_devices, search_free, (GDestroyNotify)wpl_device_list_free,
                                   on_search_progress, on_remote_devices};
-  wpl_window_begin_activity(self, "Connecting");
+  wpl_window_begin_activity(self, _("Connecting"));
   wpl_job_start(&job, self, search_new(client_for(self, remote), remote), self->activity);
 }
 
@@ -139,8 +141,8 @@ static void on_typed(GtkEditable *entry, GtkWidget *dialog) {
   g_autofree char *shown = wpl_printable(command);
   g_autofree char *hint =
       !*gtk_editable_get_text(entry)
-          ? g_strdup("A host: me@gpu-box\nA command: srun --gres=gpu:1 warpline-worker")
-      : command ? g_strconcat("This will be run:\n", shown, NULL)
+          ? g_strdup(_("A host: me@gpu-box\nA command: srun --gres=gpu:1 warpline-worker"))
+      : command ? g_strdup_printf(_("This will be run:\n%s"), shown)
                 : g_strdup(error->message);
   gtk_label_set_text(g_object_get_data(G_OBJECT(dialog), "command"), hint);
   adw_message_dialog_set_response_enabled(ADW_MESSAGE_DIALOG(dialog), "connect", command != NULL);
@@ -157,22 +159,22 @@ static void on_answered(WplWindow *self, const char *response, GObject *dialog) 
 
 static void act_add_remote(GtkWidget *widget, const char *action, GVariant *parameter) {
   GtkWidget *dialog = adw_message_dialog_new(
-      GTK_WINDOW(widget), "Add Remote Device",
-      "Give a host that ssh reaches without a password, or a whole command that starts the "
-      "worker.");
+      GTK_WINDOW(widget), _("Add Remote Device"),
+      _("Give a host that ssh reaches without a password, or a whole command that starts the "
+        "worker."));
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 8);
   GtkWidget *entry = g_object_new(GTK_TYPE_ENTRY, "name", "remote", "placeholder-text",
-                                  "Host or command", "activates-default", TRUE, NULL);
+                                  _("Host or command"), "activates-default", TRUE, NULL);
   GtkWidget *command = wpl_paragraph_new("", "caption dim-label");
   g_object_set(command, "max-width-chars", 1, "height-request", 46, "yalign", 0.0, NULL);
   gtk_widget_set_size_request(box, DIALOG_WIDTH, -1);
-  wpl_widget_set_name_for_readers(entry, "Host or command");
+  wpl_widget_set_name_for_readers(entry, _("Host or command"));
   gtk_box_append(GTK_BOX(box), entry);
   gtk_box_append(GTK_BOX(box), command);
   g_object_set_data(G_OBJECT(dialog), "entry", entry);
   g_object_set_data(G_OBJECT(dialog), "command", command);
-  adw_message_dialog_add_responses(ADW_MESSAGE_DIALOG(dialog), "cancel", "_Cancel", "connect",
-                                   "C_onnect", NULL);
+  adw_message_dialog_add_responses(ADW_MESSAGE_DIALOG(dialog), "cancel", _("_Cancel"), "connect",
+                                   _("C_onnect"), NULL);
   adw_message_dialog_set_response_appearance(ADW_MESSAGE_DIALOG(dialog), "connect",
                                              ADW_RESPONSE_SUGGESTED);
   g_object_set(dialog, "extra-child", box, "default-response", "connect", "close-response",

@@ -7,6 +7,7 @@
 #include "formats/run-file.h"
 #include "kernel/drafts.h"
 #include "lessons/library.h"
+#include "model/i18n.h"
 
 #include <string.h>
 
@@ -78,7 +79,7 @@ static void open_runs(WplWindow *self, const char *const *paths) {
                                   (GDestroyNotify)g_ptr_array_unref, on_open_progress, on_opened};
   g_autofree char *name = g_filename_display_basename(paths[0]);
   g_autofree char *shown = wpl_printable(name);
-  g_autofree char *title = g_strdup_printf("Opening %s", shown);
+  g_autofree char *title = g_strdup_printf(_("Opening %s"), shown);
   wpl_window_begin_activity(self, title);
   wpl_job_start(&job, self, g_strdupv((char **)paths), self->activity);
 }
@@ -104,7 +105,7 @@ static void open_list(WplWindow *self, const GSList *files) {
   for (; files; files = files->next) {
     if (!g_file_peek_path(files->data)) {
       wpl_window_show_trouble(self,
-                              "Only files on this computer can be opened. Copy it here first.");
+                              _("Only files on this computer can be opened. Copy it here first."));
       return;
     }
     g_ptr_array_add(paths, (char *)g_file_peek_path(files->data));
@@ -177,7 +178,7 @@ static void *write_file(void *input, const WplProgress *progress, GCancellable *
     wpl_export_picture(write->path, (WplExport)write->export,
                        (WplPicture){write->timeline, write->chart}, error);
   else
-    wpl_set_error(error, WPL_CAUSE_BAD_REQUEST, "Show a timeline first, to export its picture.");
+    wpl_set_error(error, WPL_CAUSE_BAD_REQUEST, _("Show a timeline first, to export its picture."));
   return NULL;
 }
 
@@ -185,9 +186,9 @@ static void on_written(void *owner, void *input, void *result, const GError *err
   WplWindow *self = owner;
   const bool is_closed = g_cancellable_is_cancelled(self->lifetime);
   g_autofree char *name = g_filename_display_basename(((Write *)input)->path);
-  g_autofree char *text = g_strdup_printf("Saved “%s”", name);
+  g_autofree char *text = g_strdup_printf(_("Saved “%s”"), name);
   if (error && is_closed)
-    g_printerr("warpline: %s\n", error->message);
+    g_printerr(_("warpline: %s\n"), error->message);
   else if (error)
     wpl_window_show_trouble(self, error->message);
   else if (!is_closed)
@@ -224,7 +225,7 @@ static void on_chosen(WplWindow *self, int response) {
   else if (g_file_peek_path(file))
     start_writing(self, g_object_steal_data(G_OBJECT(chooser), "write"), g_file_peek_path(file));
   else
-    wpl_window_show_trouble(self, "Files can be saved only on this computer.");
+    wpl_window_show_trouble(self, _("Files can be saved only on this computer."));
 }
 
 static GtkFileChooser *chooser_new(WplWindow *self, const char *title,
@@ -247,13 +248,13 @@ static void add_filter(GtkFileChooser *chooser, const char *name, const char *co
 
 static void act_open(GtkWidget *widget, const char *action, GVariant *parameter) {
   WplWindow *self = WPL_WINDOW(widget);
-  GtkFileChooser *chooser = chooser_new(self, "Open", GTK_FILE_CHOOSER_ACTION_OPEN);
-  add_filter(chooser, "Runs, Traces, Lessons and Kernels",
+  GtkFileChooser *chooser = chooser_new(self, _("Open"), GTK_FILE_CHOOSER_ACTION_OPEN);
+  add_filter(chooser, _("Runs, Traces, Lessons and Kernels"),
              (const char *const[]){"*" WPL_FILE_SUFFIX, "*" WPL_FILE_SUFFIX ".gz", "*.json",
                                    "*.json.gz", "*.sqlite", "*.sqlite.gz", "*.nvprof", "*.nvvp",
                                    "*.nsys-rep", "*" WPL_LESSON_SUFFIX, "*.txt", "*.cu", "*.cuh",
                                    NULL});
-  add_filter(chooser, "All Files", (const char *const[]){"*", NULL});
+  add_filter(chooser, _("All Files"), (const char *const[]){"*", NULL});
   gtk_native_dialog_show(self->chooser);
 }
 
@@ -262,11 +263,11 @@ static void act_earlier_texts(GtkWidget *widget, const char *action, GVariant *p
   g_autofree char *drafts = wpl_drafts_folder();
   g_autoptr(GFile) folder = g_file_new_build_filename(drafts, WPL_REPLACED_FOLDER, NULL);
   if (!g_file_query_exists(folder, NULL)) {
-    wpl_window_toast(self, "No text has been replaced yet");
+    wpl_window_toast(self, _("No text has been replaced yet"));
     return;
   }
   gtk_file_chooser_set_current_folder(
-      chooser_new(self, "Open an Earlier Text", GTK_FILE_CHOOSER_ACTION_OPEN), folder, NULL);
+      chooser_new(self, _("Open an Earlier Text"), GTK_FILE_CHOOSER_ACTION_OPEN), folder, NULL);
   gtk_native_dialog_show(self->chooser);
 }
 
@@ -283,7 +284,7 @@ static char *suggest_name(const GPtrArray *runs, const char *ending) {
 
 static void choose_kernel_file(WplWindow *self) {
   const WplSample *task = wpl_kernel_picker_get_task(wpl_pickers_get_kernel(self->pickers));
-  GtkFileChooser *chooser = chooser_new(self, "Save Kernel", GTK_FILE_CHOOSER_ACTION_SAVE);
+  GtkFileChooser *chooser = chooser_new(self, _("Save Kernel"), GTK_FILE_CHOOSER_ACTION_SAVE);
   g_object_set_data(G_OBJECT(chooser), "kernel", self);
   if (!self->kernel_file || !gtk_file_chooser_set_file(chooser, self->kernel_file, NULL))
     gtk_file_chooser_set_current_name(chooser, wpl_text_printf("%s.cu", task->name).text);
@@ -303,7 +304,7 @@ static void act_write(GtkWidget *widget, const char *action, GVariant *parameter
   Write *write = write_new(self, ending);
   g_autofree char *name = suggest_name(write->runs, ending);
   GtkFileChooser *chooser =
-      chooser_new(self, is_saving ? "Save Runs" : "Export", GTK_FILE_CHOOSER_ACTION_SAVE);
+      chooser_new(self, is_saving ? _("Save Runs") : _("Export"), GTK_FILE_CHOOSER_ACTION_SAVE);
   g_object_set_data_full(G_OBJECT(chooser), "write", write, write_free);
   gtk_file_chooser_set_current_name(chooser, name);
   gtk_native_dialog_show(self->chooser);
@@ -312,8 +313,8 @@ static void act_write(GtkWidget *widget, const char *action, GVariant *parameter
 static void act_handout(GtkWidget *widget, const char *action, GVariant *parameter) {
   WplWindow *self = WPL_WINDOW(widget);
   g_autofree char *name = g_strconcat(self->lesson_talk->lesson->name, ".pdf", NULL);
-  gtk_file_chooser_set_current_name(chooser_new(self, "Save Handout", GTK_FILE_CHOOSER_ACTION_SAVE),
-                                    name);
+  gtk_file_chooser_set_current_name(
+      chooser_new(self, _("Save Handout"), GTK_FILE_CHOOSER_ACTION_SAVE), name);
   gtk_native_dialog_show(self->chooser);
 }
 
@@ -333,7 +334,7 @@ static void act_copy(GtkWidget *widget, const char *action, GVariant *parameter)
     return;
   }
   gdk_clipboard_set_texture(gtk_widget_get_clipboard(widget), texture);
-  wpl_window_toast(self, "Picture copied");
+  wpl_window_toast(self, _("Picture copied"));
 }
 
 void wpl_window_install_file_actions(GtkWidgetClass *class) {

@@ -2,6 +2,7 @@
 #include "ui/window-private.h"
 
 #include "formats/history.h"
+#include "model/i18n.h"
 #include "model/units.h"
 
 /* The disk is changed by one thread, in the order asked, so that a clear never overtakes a save. */
@@ -25,7 +26,7 @@ static gboolean finish_change(void *data) {
   n_pending_changes--;
   g_autoptr(WplWindow) window = g_weak_ref_get(&change->window);
   if (change->error && window && !g_cancellable_is_cancelled(window->lifetime)) {
-    g_prefix_error(&change->error, "The history was not updated on disk. ");
+    g_prefix_error(&change->error, _("The history was not updated on disk. "));
     wpl_window_show_trouble(window, change->error->message);
   }
   g_application_release(change->application);
@@ -109,10 +110,10 @@ static void on_loaded(void *owner, void *input, void *result, const GError *erro
   for (size_t i = sweeps->len; i > 0; i--)
     wpl_history_list_add_sweep(self->sweeps, g_ptr_array_index(sweeps, i - 1), false, true);
   if (n_unreadable > 0)
-    wpl_window_toast(self,
-                     wpl_text_printf("%s of the history cannot be read",
-                                     wpl_format_plural((int64_t)n_unreadable, "run", "runs").text)
-                         .text);
+    wpl_window_toast(
+        self, wpl_text_printf(_("%s of the history cannot be read"),
+                              wpl_format_plural((int64_t)n_unreadable, "%s run", "%s runs").text)
+                  .text);
 }
 
 void wpl_window_load_history(WplWindow *self) {
@@ -125,7 +126,7 @@ void wpl_window_load_history(WplWindow *self) {
 
 static void act_clear(GtkWidget *widget, const char *action, GVariant *parameter) {
   WplWindow *self = WPL_WINDOW(widget);
-  AdwToast *toast = adw_toast_new("History cleared");
+  AdwToast *toast = adw_toast_new(_("History cleared"));
   g_autoptr(GPtrArray) cleared = wpl_history_list_clear(self->history);
   g_ptr_array_extend_and_steal(cleared, wpl_history_list_clear(self->sweeps));
   /* Clearing twice must not cost the first clear its Undo. */

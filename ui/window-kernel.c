@@ -5,6 +5,7 @@
 #include "formats/atomic-file.h"
 #include "formats/plain-text.h"
 #include "kernel/tasks.h"
+#include "model/i18n.h"
 #include "ui/settings.h"
 
 #include <inttypes.h>
@@ -64,7 +65,7 @@ static char *name_version(WplWindow *self, const char *text) {
                           (g_strcmp0(sum, last) != 0);
   g_key_file_set_string(self->settings, GROUP, "last-run", sum);
   g_key_file_set_int64(self->settings, GROUP, "version", version);
-  return g_strdup_printf("Version %" PRId64, version);
+  return g_strdup_printf(_("Version %" PRId64), version);
 }
 
 WplRequest *wpl_window_kernel_request(WplWindow *self) {
@@ -136,7 +137,7 @@ void wpl_window_open_kernel(WplWindow *self, const char *path) {
   g_autoptr(GError) error = NULL;
   g_autofree char *text = wpl_plain_text_read(path, WPL_MAX_SOURCE_BYTES, &error);
   if (!text) {
-    g_autofree char *message = g_strdup_printf("Cannot open “%s”: %s.", path, error->message);
+    g_autofree char *message = g_strdup_printf(_("Cannot open “%s”: %s."), path, error->message);
     wpl_window_show_trouble(self, message);
     return;
   }
@@ -158,7 +159,7 @@ void wpl_window_save_kernel(WplWindow *self, const char *path) {
   g_clear_object(&self->kernel_file);
   self->kernel_file = g_file_new_for_path(path);
   if (wpl_file_replace(path, &(WplContents){write_text, text}, NULL, &error))
-    wpl_window_toast(self, "Kernel saved");
+    wpl_window_toast(self, _("Kernel saved"));
   else
     wpl_window_show_trouble(self, error->message);
 }

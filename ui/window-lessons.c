@@ -3,6 +3,7 @@
 
 #include "draw/handout.h"
 #include "lessons/library.h"
+#include "model/i18n.h"
 #include "ui/widgets.h"
 
 static WplLesson *lesson_at(const WplWindow *self, size_t index) {
@@ -115,7 +116,7 @@ static void on_handout_made(void *owner, void *input, void *result, const GError
   if (error)
     wpl_window_show_trouble(owner, error->message);
   else
-    wpl_window_toast(owner, "Handout saved");
+    wpl_window_toast(owner, _("Handout saved"));
 }
 
 void wpl_window_save_handout(WplWindow *self, const char *path) {
@@ -128,6 +129,6 @@ void wpl_window_save_handout(WplWindow *self, const char *path) {
   for (size_t i = 0; i < handout->lesson->steps->len; i++)
     g_ptr_array_add(handout->batches,
                     wpl_window_batch_for_step(self, wpl_lesson_step(handout->lesson, i)->requests));
-  wpl_window_begin_activity(self, "Running the lesson for its answers");
+  wpl_window_begin_activity(self, _("Running the lesson for its answers"));
   wpl_job_start(&job, self, handout, self->activity);
 }

@@ -1,6 +1,7 @@
 /* Shows and keeps what Record a Program gives. */
 #include "ui/window-private.h"
 
+#include "model/i18n.h"
 #include "model/units.h"
 #include "ui/record-dialog.h"
 
@@ -16,16 +17,18 @@ static void on_recorded(WplWindow *self, WplRun *run, int wait_status) {
     wpl_window_keep_run(self, run);
   } else {
     wpl_history_list_add(self->history, run, true, false);
-    adw_toast_overlay_add_toast(
-        self->toasts,
-        g_object_new(ADW_TYPE_TOAST, "title", "This trace is too long for the history to keep",
-                     "button-label", "_Save As…", "action-name", "win.save", "timeout", 0, NULL));
+    adw_toast_overlay_add_toast(self->toasts,
+                                g_object_new(ADW_TYPE_TOAST, "title",
+                                             _("This trace is too long for the history to keep"),
+                                             "button-label", _("_Save As…"), "action-name",
+                                             "win.save", "timeout", 0, NULL));
   }
   g_clear_pointer(&self->results, g_ptr_array_unref);
   wpl_window_show_runs(self, runs);
   if (WIFEXITED(wait_status) && WEXITSTATUS(wait_status) != 0)
     wpl_window_show_trouble(
-        self, wpl_text_printf("The program ended with status %d.", WEXITSTATUS(wait_status)).text);
+        self,
+        wpl_text_printf(_("The program ended with status %d."), WEXITSTATUS(wait_status)).text);
 }
 
 /* A sample still under way would share the GPU with the program. */

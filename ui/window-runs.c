@@ -2,6 +2,7 @@
 #include "ui/window-private.h"
 
 #include "client/batch.h"
+#include "model/i18n.h"
 #include "samples/samples.h"
 
 /* Large enough for every bar to carry its rate. */
@@ -66,8 +67,8 @@ static void on_run_progress(void *owner, const char *stage, double fraction) {
   WplWindow *self = owner;
   const WplRequest *request = current_request(self);
   g_autofree char *text =
-      g_strdup_printf("%s, %s: %s", wpl_sample_find(request->sample, NULL)->title,
-                      wpl_mode_names[request->mode], stage);
+      g_strdup_printf("%s, %s: %s", _(wpl_sample_find(request->sample, NULL)->title),
+                      _(wpl_mode_names[request->mode]), stage);
   wpl_window_show_progress(self, text,
                            ((double)self->queue.n_done + fraction) / self->queue.requests->len);
 }
@@ -117,13 +118,13 @@ static void on_run_done(void *owner, void *input, void *result, const GError *er
 static void run_next(WplWindow *self) {
   static const WplJobClass job = {run_request, errand_free, wpl_run_unref, on_run_progress,
                                   on_run_done};
-  on_run_progress(self, "Starting", 0);
+  on_run_progress(self, _("Starting"), 0);
   wpl_job_start(&job, self, errand_new(self->queue.client, current_request(self)), self->activity);
 }
 
 /* Takes `requests`. `baseline` may be NULL. */
 static void start(WplWindow *self, GPtrArray *requests, WplRun *baseline, WplShowing showing) {
-  wpl_window_begin_activity(self, "Looking for devices");
+  wpl_window_begin_activity(self, _("Looking for devices"));
   self->queue = (WplQueue){requests, wpl_runs_new(), 0, showing,
                            .client = g_object_ref(wpl_window_get_client(self))};
   if (baseline)
@@ -176,7 +177,7 @@ static void sweep_recording(WplWindow *self, const WplRecording *recording) {
   g_autoptr(GPtrArray) requests =
       chosen ? wpl_recording_sizes(recording, chosen->sample, WPL_BASIC_MODES) : NULL;
   if (!requests || requests->len < 2) {
-    wpl_window_show_trouble(self, "The recording has too few runs of this sample for a sweep.");
+    wpl_window_show_trouble(self, _("The recording has too few runs of this sample for a sweep."));
     return;
   }
   start(self, g_ptr_array_ref(requests), NULL, WPL_SHOW_SWEEP);

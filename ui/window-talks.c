@@ -1,6 +1,7 @@
 /* Leads a lesson or a presentation by its cues, and makes the runs that it wants. */
 #include "ui/window-private.h"
 
+#include "model/i18n.h"
 #include "ui/projector.h"
 
 static WplTalk *presented_talk(const WplWindow *self) {
@@ -44,7 +45,7 @@ static void vary(WplWindow *self, WplTalk *talk, WplVariation variation) {
   const WplRecording *recording = wpl_recording_of(last) ?: choice ? choice->recording : NULL;
   g_autoptr(GPtrArray) batch = wpl_vary_runs(runs, variation, recording ? recording->runs : NULL);
   const char *refusal =
-      recording ? "That was not recorded." : "This run cannot be changed that way.";
+      recording ? _("That was not recorded.") : _("This run cannot be changed that way.");
   if (batch)
     wpl_window_run_for_talk(self, talk,
                             wpl_batch_copy(batch, recording ? recording->selector

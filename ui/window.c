@@ -3,6 +3,7 @@
 #include "ui/window-private.h"
 
 #include "explain/wording.h"
+#include "model/i18n.h"
 #include "samples/samples.h"
 #include "ui/results-page.h"
 #include "ui/settings.h"
@@ -138,7 +139,8 @@ static void show_problem(WplWindow *self, const WplRun *run) {
   const bool broke = run->status == WPL_STATUS_ERROR;
   adw_status_page_set_icon_name(self->problem_page,
                                 broke ? "dialog-warning-symbolic" : "action-unavailable-symbolic");
-  adw_status_page_set_title(self->problem_page, broke ? "The Run Broke" : "This Cannot Be Run");
+  adw_status_page_set_title(self->problem_page,
+                            broke ? _("The Run Broke") : _("This Cannot Be Run"));
   adw_status_page_set_description(self->problem_page, description);
 }
 
@@ -243,7 +245,7 @@ void wpl_window_begin_activity(WplWindow *self, const char *title) {
 
 static void act_cancel(GtkWidget *widget, const char *action, GVariant *parameter) {
   wpl_window_end_activity(WPL_WINDOW(widget));
-  wpl_window_toast(WPL_WINDOW(widget), "Cancelled");
+  wpl_window_toast(WPL_WINDOW(widget), _("Cancelled"));
 }
 
 static void remember(WplWindow *self) {

@@ -13,6 +13,9 @@
 #include <time.h>
 #include <unistd.h>
 
+/* Warpline translates such a text when it reads the log. */
+#define N_(text) text
+
 #define FLUSH_EVERY_NS 100000000
 #define LEAST_BUFFER_BYTES ((size_t)4 << 10)
 #define MOST_BUFFER_BYTES ((size_t)1 << 20)
@@ -122,7 +125,7 @@ static bool check(CUptiResult status) {
   if (status == CUPTI_SUCCESS)
     return true;
   if (status == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED)
-    return give_up("it is already under another profiler, and CUDA allows only one");
+    return give_up(N_("it is already under another profiler, and CUDA allows only one"));
   cupti.cuptiGetResultString(status, &name);
   snprintf(reason, sizeof reason,
            "CUPTI failed with %s (%d). It may be too new for this driver, or too old for this GPU",
@@ -139,8 +142,8 @@ static bool connect_to_cupti(void) {
   static const CUpti_ActivityKind kinds[] = WPL_RECORDED_KINDS;
   CUpti_SubscriberHandle subscriber = NULL;
   if (!wpl_cupti_find(&cupti))
-    return give_up("the CUPTI library was not found. Install it, or put its folder in "
-                   "LD_LIBRARY_PATH");
+    return give_up(N_("the CUPTI library was not found. Install it, or put its folder in "
+                      "LD_LIBRARY_PATH"));
   bool ok = check(cupti.cuptiSubscribe(&subscriber, ignore_callback, NULL)) &&
             check(cupti.cuptiSetThreadIdType(CUPTI_ACTIVITY_THREAD_ID_TYPE_SYSTEM)) &&
             check(cupti.cuptiActivityRegisterTimestampCallback(now_ns)) &&

@@ -1,6 +1,8 @@
 /* bandwidthTest took one dash or two, in any case, so getopt cannot read its flags. */
 #include "cli/bandwidth.h"
 
+#include "model/i18n.h"
+
 #include <string.h>
 
 #define QUICK_BYTES 32000000
@@ -24,7 +26,7 @@ static bool read_choice(const char *name, const char *text, const char *const *n
   g_autofree char *shown = wpl_printable(text);
   *choice = wpl_names_find(names, text);
   return *choice != WPL_UNKNOWN ||
-         wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "--%s takes %s, not “%s”.", name, wanted, shown);
+         wpl_fail(error, WPL_CAUSE_BAD_REQUEST, _("--%s takes %s, not “%s”."), name, wanted, shown);
 }
 
 static bool read_bytes(const char *name, const char *text, int64_t *bytes, GError **error) {
@@ -80,9 +82,9 @@ static bool read_flag(const char *word, WplBandwidthFlags *flags, GError **error
   }
   if (wpl_names_find(valued, name) == WPL_UNKNOWN)
     return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
-                    "bandwidth has no flag %s. See “warpline bandwidth --help”.", shown);
+                    _("bandwidth has no flag %s. See “warpline bandwidth --help”."), shown);
   if (!equals || !equals[1])
-    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "--%s needs a value, after an equals sign.",
+    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, _("--%s needs a value, after an equals sign."),
                     name);
   return read_valued(name, equals + 1, flags, error);
 }
@@ -90,12 +92,12 @@ static bool read_flag(const char *word, WplBandwidthFlags *flags, GError **error
 static bool check_range(const WplBandwidthFlags *flags, GError **error) {
   if (flags->start_bytes == 0 || flags->end_bytes == 0 || flags->increment_bytes == 0)
     return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
-                    "--mode=range needs --start, --end and --increment, in bytes.");
+                    _("--mode=range needs --start, --end and --increment, in bytes."));
   if (flags->start_bytes > flags->end_bytes)
-    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "--start is greater than --end.");
+    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, _("--start is greater than --end."));
   if ((flags->end_bytes - flags->start_bytes) / flags->increment_bytes >= MAX_SIZES)
     return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
-                    "That range has more than %s sizes. Use a larger --increment.",
+                    _("That range has more than %s sizes. Use a larger --increment."),
                     wpl_format_count(MAX_SIZES).text);
   return true;
 }
@@ -112,21 +114,22 @@ bool wpl_bandwidth_parse(char **argv, WplBandwidthFlags *flags, GError **error) 
 
 void wpl_bandwidth_write_help(WplSink *out) {
   wpl_sink_puts(
-      out, "Usage: warpline bandwidth [FLAGS]\n"
-           "Measure copies with the flags and the output of NVIDIA's bandwidthTest, and check the "
-           "data.\n\n"
-           "Flags:\n"
-           "  --csv                     a line for each size\n"
-           "  --device=N|all            a GPU (0); all adds up the rates of every GPU, one after "
-           "another\n"
-           "  --memory=pinned|pageable  host memory (pinned)\n"
-           "  --wc                      make pinned memory write-combined\n"
-           "  --mode=quick|range|shmoo  32,000,000 bytes, a range, or 81 sizes up to 68,000,000\n"
-           "  --start=N --end=N --increment=N\n"
-           "                            the range, in bytes\n"
-           "  --htod --dtoh --dtod      to, from and on the device (all three)\n"
-           "  --cputiming               time by the host's clock, not by events\n"
-           "  --worker=COMMAND          starts warpline-worker in another way\n");
+      out,
+      _("Usage: warpline bandwidth [FLAGS]\n"
+        "Measure copies with the flags and the output of NVIDIA's bandwidthTest, and check the "
+        "data.\n\n"
+        "Flags:\n"
+        "  --csv                     a line for each size\n"
+        "  --device=N|all            a GPU (0); all adds up the rates of every GPU, one after "
+        "another\n"
+        "  --memory=pinned|pageable  host memory (pinned)\n"
+        "  --wc                      make pinned memory write-combined\n"
+        "  --mode=quick|range|shmoo  32,000,000 bytes, a range, or 81 sizes up to 68,000,000\n"
+        "  --start=N --end=N --increment=N\n"
+        "                            the range, in bytes\n"
+        "  --htod --dtoh --dtod      to, from and on the device (all three)\n"
+        "  --cputiming               time by the host's clock, not by events\n"
+        "  --worker=COMMAND          starts warpline-worker in another way\n"));
 }
 
 static void add_sizes(GArray *sizes, int64_t first, int64_t last, int64_t increment) {

@@ -3,6 +3,7 @@
 
 #include "cli/terminal.h"
 #include "client/client.h"
+#include "model/i18n.h"
 
 #include <inttypes.h>
 
@@ -46,12 +47,12 @@ static bool choose_gpus(Test *test, const WplDeviceList *list, GError **error) {
       g_ptr_array_add(test->gpus, device);
   }
   if (n_gpus == 0)
-    return wpl_fail(error, WPL_CAUSE_NO_DEVICE, "No GPU can be used. %s",
+    return wpl_fail(error, WPL_CAUSE_NO_DEVICE, _("No GPU can be used. %s"),
                     list->no_gpu_reason ?: "");
   return test->gpus->len > 0 ||
          wpl_fail(error, WPL_CAUSE_NO_DEVICE,
-                  "There is no GPU “%s”. This machine has %s, numbered from 0.", shown,
-                  wpl_format_plural((int64_t)n_gpus, "GPU", "GPUs").text);
+                  _("There is no GPU “%s”. This machine has %s, numbered from 0."), shown,
+                  wpl_format_plural((int64_t)n_gpus, "%s GPU", "%s GPUs").text);
 }
 
 static void write_heading(const Test *test) {
@@ -119,8 +120,9 @@ static bool measure(Test *test, const Direction *direction, const WplDevice *gpu
   g_autoptr(WplRun) run = wpl_client_run(test->client, &request, NULL, NULL);
   if (run->status != WPL_STATUS_PASS) {
     test->status = status_of(run);
-    return wpl_fail(error, run->cause, "%s, %s bytes, on device %" PRId64 ": %s", direction->title,
-                    wpl_format_count(size_bytes).text, gpu->index, run->message ?: "");
+    return wpl_fail(error, run->cause, _("%s, %s bytes, on device %" PRId64 ": %s"),
+                    direction->title, wpl_format_count(size_bytes).text, gpu->index,
+                    run->message ?: "");
   }
   pass_on_warnings(test, run);
   const int64_t ns =

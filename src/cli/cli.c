@@ -7,6 +7,7 @@
 #include "cli/terminal.h"
 #include "client/connection.h"
 #include "config.h"
+#include "model/i18n.h"
 #include "model/units.h"
 #include "samples/samples.h"
 
@@ -29,30 +30,31 @@ typedef struct {
 #define FOR_EXPORTING (WPL_FOR_OUTPUT | WPL_FOR_PICTURES | WPL_FOR_FILES | WPL_FOR_CURVES)
 
 static const Command commands[] = {
-    {"--run-all", "", "run every sample in every mode", 0, 0, FOR_RUNNING | WPL_FOR_MISTAKES, true,
-     wpl_command_run_all},
-    {"run", "SAMPLE", "run one sample", 1, 1, FOR_RUNNING, true, wpl_command_run},
-    {"sweep", "SAMPLE", "run one sample over a range of sizes, or of another option", 1, 1,
+    {"--run-all", "", N_("run every sample in every mode"), 0, 0, FOR_RUNNING | WPL_FOR_MISTAKES,
+     true, wpl_command_run_all},
+    {"run", "SAMPLE", N_("run one sample"), 1, 1, FOR_RUNNING, true, wpl_command_run},
+    {"sweep", "SAMPLE", N_("run one sample over a range of sizes, or of another option"), 1, 1,
      FOR_RUNNING | WPL_FOR_SWEEPS | WPL_FOR_CURVES, true, wpl_command_sweep},
-    {"kernel", "FILE.cu...", "compile, run and check kernels of your own, or a folder of them", 1,
-     SIZE_MAX, FOR_RUNNING | WPL_FOR_KERNELS, true, wpl_command_kernel},
-    {"exercises", "[NAME]", "list the exercises, or print one's starting point", 0, 1,
+    {"kernel", "FILE.cu...", N_("compile, run and check kernels of your own, or a folder of them"),
+     1, SIZE_MAX, FOR_RUNNING | WPL_FOR_KERNELS, true, wpl_command_kernel},
+    {"exercises", "[NAME]", N_("list the exercises, or print one's starting point"), 0, 1,
      WPL_FOR_EXERCISES, false, wpl_command_exercises},
-    {"devices", "", "list the devices", 0, 0, WPL_FOR_WORKER | WPL_FOR_FORMAT, false,
+    {"devices", "", N_("list the devices"), 0, 0, WPL_FOR_WORKER | WPL_FOR_FORMAT, false,
      wpl_command_devices},
-    {"samples", "", "list the samples", 0, 0, WPL_FOR_FORMAT | WPL_FOR_MISTAKES, false,
+    {"samples", "", N_("list the samples"), 0, 0, WPL_FOR_FORMAT | WPL_FOR_MISTAKES, false,
      wpl_command_samples},
-    {"lessons", "[LESSON]", "list the lessons, print one, or with -o OUT.pdf make its handout", 0,
-     1, WPL_FOR_FORMAT | WPL_FOR_OUTPUT | WPL_FOR_DEVICE | WPL_FOR_WORKER, false,
+    {"lessons", "[LESSON]", N_("list the lessons, print one, or with -o OUT.pdf make its handout"),
+     0, 1, WPL_FOR_FORMAT | WPL_FOR_OUTPUT | WPL_FOR_DEVICE | WPL_FOR_WORKER, false,
      wpl_command_lessons},
-    {"make-recording", "[LESSON]", "record this GPU, to teach with where there is none", 0, 1,
+    {"make-recording", "[LESSON]", N_("record this GPU, to teach with where there is none"), 0, 1,
      WPL_FOR_OUTPUT | WPL_FOR_DEVICE | WPL_FOR_WORKER, false, wpl_command_make_recording},
-    {"summary", "FILE", "print the totals and findings of saved runs or a trace", 1, 1,
+    {"summary", "FILE", N_("print the totals and findings of saved runs or a trace"), 1, 1,
      WPL_FOR_FORMAT | WPL_FOR_FILES | WPL_FOR_CURVES, false, wpl_command_summary},
-    {"compare", "A B", "compare the runs of file B with those of file A", 2, 2,
+    {"compare", "A B", N_("compare the runs of file B with those of file A"), 2, 2,
      WPL_FOR_FORMAT | WPL_FOR_COMPARE | FOR_EXPORTING, true, wpl_command_compare},
-    {"export", "FILE... -o OUT", "write OUT.svg, .pdf, .png, .csv, .json (a Chrome trace) or .cu",
-     1, SIZE_MAX, FOR_EXPORTING, false, wpl_command_export},
+    {"export", "FILE... -o OUT",
+     N_("write OUT.svg, .pdf, .png, .csv, .json (a Chrome trace) or .cu"), 1, SIZE_MAX,
+     FOR_EXPORTING, false, wpl_command_export},
 };
 
 static const Command *find_command(const char *name) {
@@ -69,30 +71,31 @@ static WplText usage_of(const Command *command) {
 
 static void write_help(WplSink *out, const Command *command) {
   if (command) {
-    wpl_sink_printf(out, "Usage: %s [OPTIONS]\n%c%s.\n\nOptions:\n", usage_of(command).text,
-                    g_ascii_toupper(command->summary[0]), command->summary + 1);
+    g_autofree char *summary = wpl_capitalized(_(command->summary));
+    wpl_sink_printf(out, _("Usage: %s [OPTIONS]\n%s.\n\nOptions:\n"), usage_of(command).text,
+                    summary);
     wpl_options_write_help(out, command->groups);
     return;
   }
-  wpl_sink_printf(out,
-                  "Warpline shows where the time of a CUDA program goes.\n\nUsage:\n  %-32s %s\n",
-                  "warpline [FILE...]", "open the window");
+  wpl_sink_printf(
+      out, _("Warpline shows where the time of a CUDA program goes.\n\nUsage:\n  %-32s %s\n"),
+      "warpline [FILE...]", _("open the window"));
   for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-    wpl_sink_printf(out, "  %-32s %s\n", usage_of(&commands[i]).text, commands[i].summary);
+    wpl_sink_printf(out, "  %-32s %s\n", usage_of(&commands[i]).text, _(commands[i].summary));
   wpl_sink_printf(out, "  %s\n  %-32s %s\n", WPL_RECORD_USAGE, "",
-                  "trace any CUDA program; it has its own --help");
+                  _("trace any CUDA program; it has its own --help"));
   wpl_sink_printf(out, "  %-32s %s\n", "warpline bandwidth [FLAGS]",
-                  "stand in for NVIDIA's bandwidthTest; it has its own --help");
-  wpl_sink_puts(out, "\nOptions:\n");
+                  _("stand in for NVIDIA's bandwidthTest; it has its own --help"));
+  wpl_sink_puts(out, _("\nOptions:\n"));
   wpl_options_write_help(out, ~0U);
-  wpl_sink_puts(out, "  -h, --help                this text; after a command, its own options\n"
-                     "  --version                 print the version\n"
-                     "\nExit status:\n"
-                     "  0  everything that ran was correct\n"
-                     "  1  a result was wrong, or slower than --fail-if-slower allows\n"
-                     "  2  bad arguments, a size that cannot fit, or a bad file\n"
-                     "  3  the device cannot be used, or everything was skipped\n"
-                     "  4  a run broke\n");
+  wpl_sink_puts(out, _("  -h, --help                this text; after a command, its own options\n"
+                       "  --version                 print the version\n"
+                       "\nExit status:\n"
+                       "  0  everything that ran was correct\n"
+                       "  1  a result was wrong, or slower than --fail-if-slower allows\n"
+                       "  2  bad arguments, a size that cannot fit, or a bad file\n"
+                       "  3  the device cannot be used, or everything was skipped\n"
+                       "  4  a run broke\n"));
 }
 
 static WplExit run_command(const Command *command, const WplArguments *arguments, GError **error) {
@@ -102,12 +105,14 @@ static WplExit run_command(const Command *command, const WplArguments *arguments
     options.n_operands--;
   }
   if (options.n_operands < command->min_operands || options.n_operands > command->max_operands)
-    wpl_set_error(error, WPL_CAUSE_BAD_REQUEST, "Too %s arguments. Usage: %s [OPTIONS]",
-                  options.n_operands < command->min_operands ? "few" : "many",
+    wpl_set_error(error, WPL_CAUSE_BAD_REQUEST,
+                  options.n_operands < command->min_operands
+                      ? _("Too few arguments. Usage: %s [OPTIONS]")
+                      : _("Too many arguments. Usage: %s [OPTIONS]"),
                   usage_of(command).text);
   else if (options.format == WPL_OUTPUT_TAP && !command->has_tap)
     wpl_set_error(error, WPL_CAUSE_BAD_REQUEST,
-                  "“%s” runs no tests, so it has no TAP output. Use text, json or csv.",
+                  _("“%s” runs no tests, so it has no TAP output. Use text, json or csv."),
                   command->name);
   else if (wpl_arguments_check(arguments, command->groups,
                                wpl_text_printf("“%s”", command->name).text, error))
@@ -123,12 +128,13 @@ static bool check_files(char **paths, GError **error) {
     if (g_file_test(*paths, G_FILE_TEST_EXISTS))
       continue;
     if (g_str_equal(*paths, "record"))
-      return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "“record” must come first: " WPL_RECORD_USAGE);
+      return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, _("“record” must come first: %s"),
+                      WPL_RECORD_USAGE);
     if (wpl_sample_find(*paths, NULL))
-      return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "To run that sample, say “warpline run %s”.",
+      return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, _("To run that sample, say “warpline run %s”."),
                       shown);
     return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
-                    "There is no command or file “%s”. See “warpline --help”.", shown);
+                    _("There is no command or file “%s”. See “warpline --help”."), shown);
   }
   return true;
 }
@@ -137,13 +143,13 @@ static WplExit open_window(const WplArguments *arguments, WplWindowFunc show_win
                            GError **error) {
   const WplOptions *options = &arguments->options;
   if (!check_files(options->operands, error) ||
-      !wpl_arguments_check(arguments, WPL_FOR_WORKER, "the window", error))
+      !wpl_arguments_check(arguments, WPL_FOR_WORKER, _("the window"), error))
     return WPL_EXIT_USAGE;
   if (show_window)
     return (WplExit)show_window(options->operands, options->worker_command);
   wpl_set_error(error, WPL_CAUSE_BAD_REQUEST,
-                "This Warpline was built without its window. See “warpline --help” for what it "
-                "can do.");
+                _("This Warpline was built without its window. See “warpline --help” for what it "
+                  "can do."));
   return WPL_EXIT_USAGE;
 }
 

@@ -8,6 +8,7 @@
 #include "formats/csv.h"
 #include "formats/json.h"
 #include "formats/tap.h"
+#include "model/i18n.h"
 
 #include <math.h>
 
@@ -28,15 +29,15 @@ static const char *judge(const Pair *pair, double percent) {
   if (isnan(percent))
     return NULL;
   if (pair->b && (pair->b->status == WPL_STATUS_FAIL || pair->b->status == WPL_STATUS_ERROR))
-    return "B did not give a correct result";
+    return _("B did not give a correct result");
   if (pair->a && (pair->a->status == WPL_STATUS_FAIL || pair->a->status == WPL_STATUS_ERROR))
-    return "A did not give a correct result, so it is no baseline";
+    return _("A did not give a correct result, so it is no baseline");
   if (pair->a && wpl_run_time_ns(pair->a) > 0 && (!pair->b || wpl_run_time_ns(pair->b) <= 0))
-    return "B has no time for this run";
+    return _("B has no time for this run");
   if (pair->comparison.outcome == WPL_OUTCOME_SLOWER &&
       100 * (double)(wpl_run_time_ns(pair->b) - wpl_run_time_ns(pair->a)) >
           percent * (double)wpl_run_time_ns(pair->a))
-    return "B is slower than allowed";
+    return _("B is slower than allowed");
   return NULL;
 }
 
@@ -91,7 +92,7 @@ static int64_t time_of(const WplRun *run) {
 
 static char *describe(const Pair *pair) {
   if (!pair->a || !pair->b)
-    return g_strdup(pair->a ? "only in A" : "only in B");
+    return g_strdup(pair->a ? _("only in A") : _("only in B"));
   return wpl_comparison_phrase(pair->comparison, "A");
 }
 
@@ -115,7 +116,7 @@ static void write_side(WplSink *out, const char *letter, const WplRun *run) {
                   wpl_status_title(run->status));
   for (size_t i = 0; i < run->warnings->len; i++) {
     g_autofree char *message = wpl_printable(g_array_index(run->warnings, WplWarning, i).message);
-    wpl_sink_printf(out, "  Warning: %s\n", message);
+    wpl_sink_printf(out, _("  Warning: %s\n"), message);
   }
 }
 
@@ -217,7 +218,7 @@ WplExit wpl_command_compare(const WplOptions *options, GError **error) {
   g_autoptr(GArray) pairs = bs ? pair_up(as, bs, options->fail_if_slower_percent) : NULL;
   if (bs && !pairs)
     wpl_set_error(error, WPL_CAUSE_BAD_REQUEST,
-                  "The two files have no run of the same sample, mode and size to compare.");
+                  _("The two files have no run of the same sample, mode and size to compare."));
   if (!pairs)
     return WPL_EXIT_USAGE;
 
@@ -237,7 +238,7 @@ WplExit wpl_command_compare(const WplOptions *options, GError **error) {
   write_pairs(options, pairs);
   if (!has_times && status == WPL_EXIT_OK && !isnan(options->fail_if_slower_percent)) {
     wpl_set_error(error, WPL_CAUSE_BAD_REQUEST,
-                  "No run has a time in both files, so --fail-if-slower has nothing to judge.");
+                  _("No run has a time in both files, so --fail-if-slower has nothing to judge."));
     return WPL_EXIT_USAGE;
   }
   return !options->output_path || wpl_export_to_output(options, stacked, error) ? status

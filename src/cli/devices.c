@@ -8,6 +8,7 @@
 #include "formats/csv.h"
 #include "formats/fields.h"
 #include "formats/protocol.h"
+#include "model/i18n.h"
 
 static void write_text(WplSink *out, const WplDevice *device) {
   g_autofree char *selector = wpl_device_selector(device);
@@ -65,8 +66,8 @@ static void write_recording(WplSink *out, const WplRecording *recording) {
   g_autofree char *selector = wpl_printable(recording->selector);
   g_autofree char *source = wpl_run_source(g_ptr_array_index(recording->runs, 0));
   wpl_write_cell(out, WPL_INK_BOLD, selector, 0);
-  wpl_sink_printf(out, "\n     %s, with %s\n", source,
-                  wpl_format_plural(recording->runs->len, "run", "runs").text);
+  wpl_sink_printf(out, _("\n     %s, with %s\n"), source,
+                  wpl_format_plural(recording->runs->len, "%s run", "%s runs").text);
 }
 
 WplExit wpl_command_devices(const WplOptions *options, GError **error) {
@@ -93,7 +94,7 @@ WplExit wpl_command_devices(const WplOptions *options, GError **error) {
   if (wpl_recordings_problem())
     wpl_complain(wpl_recordings_problem());
   if (list->no_gpu_reason) {
-    g_autofree char *message = g_strconcat("No GPU can be used. ", list->no_gpu_reason, NULL);
+    g_autofree char *message = g_strdup_printf(_("No GPU can be used. %s"), list->no_gpu_reason);
     wpl_sink_flush(options->out, NULL);
     wpl_complain(message);
   }

@@ -2,12 +2,13 @@
 #include "cli/command.h"
 
 #include "draw/export.h"
+#include "model/i18n.h"
 
 WplExit wpl_command_export(const WplOptions *options, GError **error) {
   g_autoptr(GPtrArray) runs = wpl_runs_new();
   WplExport export = WPL_EXPORT_SVG;
   if (!options->output_path) {
-    wpl_set_error(error, WPL_CAUSE_BAD_REQUEST, "Say what to write, as in “-o timeline.svg”.");
+    wpl_set_error(error, WPL_CAUSE_BAD_REQUEST, _("Say what to write, as in “-o timeline.svg”."));
     return WPL_EXIT_USAGE;
   }
   /* Before a long read, not after it. */

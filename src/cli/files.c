@@ -4,6 +4,7 @@
 #include "cli/terminal.h"
 #include "draw/export.h"
 #include "formats/run-file.h"
+#include "model/i18n.h"
 
 #include <sys/stat.h>
 
@@ -16,8 +17,8 @@ GPtrArray *wpl_open_operand(const WplOptions *options, size_t index, GError **er
     return g_steal_pointer(&runs);
 
   if (options->run_number > runs->len) {
-    wpl_set_error(error, WPL_CAUSE_BAD_REQUEST, "“%s” has %s, so there is no run %s.", shown,
-                  wpl_format_plural(runs->len, "run", "runs").text,
+    wpl_set_error(error, WPL_CAUSE_BAD_REQUEST, _("“%s” has %s, so there is no run %s."), shown,
+                  wpl_format_plural(runs->len, "%s run", "%s runs").text,
                   wpl_format_count(options->run_number).text);
     return NULL;
   }
@@ -52,14 +53,14 @@ bool wpl_export_to_output(const WplOptions *options, const GPtrArray *runs, GErr
     return false;
   if (overwrites_an_operand(options))
     return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
-                    "-o names a file that is being read, and exporting would destroy it.");
+                    _("-o names a file that is being read, and exporting would destroy it."));
   if (!wpl_export_is_picture(export))
     return wpl_export_data(options->output_path, export, runs, NULL, error);
   if (wpl_runs_are_sweeps(runs))
     return export_chart(options, export, runs, error);
   if (runs->len > WPL_MAX_TRACKS)
     return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
-                    "A picture holds at most %d runs, not %u. Choose one with --run.",
+                    _("A picture holds at most %d runs, not %u. Choose one with --run."),
                     WPL_MAX_TRACKS, runs->len);
 
   g_autoptr(WplTimeline) timeline = wpl_timeline_new(runs);

@@ -4,6 +4,7 @@
 #include "client/batch.h"
 #include "formats/plain-text.h"
 #include "kernel/tasks.h"
+#include "model/i18n.h"
 #include "samples/samples.h"
 
 #include <string.h>
@@ -26,7 +27,7 @@ static void find_sources(const char *root, GPtrArray *paths) {
       if (*name == '.')
         continue;
       if (g_file_test(path, G_FILE_TEST_IS_SYMLINK)) {
-        g_autofree char *message = g_strdup_printf("“%s” is a link, and is left out.", path);
+        g_autofree char *message = g_strdup_printf(_("“%s” is a link, and is left out."), path);
         wpl_complain(message);
       } else if (g_file_test(path, G_FILE_TEST_IS_DIR))
         g_ptr_array_add(folders, g_steal_pointer(&path));
@@ -46,8 +47,8 @@ WplRun *wpl_unreadable_kernel(const WplRequest *request) {
   wpl_run_stamp(run);
   run->request.source = g_strdup("");
   run->status = WPL_STATUS_FAIL;
-  run->message =
-      g_strdup_printf("The file cannot be read: %s.", error ? error->message : "it has changed");
+  run->message = g_strdup_printf(_("The file cannot be read: %s."),
+                                 error ? error->message : _("it has changed"));
   return run;
 }
 
@@ -58,7 +59,7 @@ static bool check_options(const WplRequest *base, GError **error) {
   request->source = g_strdup("");
   request->block = WPL_UNKNOWN;
   if (base->block * MAX(base->block_y, 1) > 1024)
-    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "A block holds at most 1,024 threads.");
+    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, _("A block holds at most 1,024 threads."));
   return !base->sample || wpl_sample_complete_request(task, request, error);
 }
 
@@ -97,13 +98,13 @@ WplExit wpl_command_kernel(const WplOptions *options, GError **error) {
     g_autoptr(GError) cause = NULL;
     g_autofree char *shown = wpl_printable(g_ptr_array_index(paths, i));
     if (!add_file(batch, options, base, g_ptr_array_index(paths, i), &cause) && is_one) {
-      wpl_set_error(error, WPL_CAUSE_BAD_FILE, "Cannot open “%s”: %s.", shown, cause->message);
+      wpl_set_error(error, WPL_CAUSE_BAD_FILE, _("Cannot open “%s”: %s."), shown, cause->message);
       return WPL_EXIT_USAGE;
     }
   }
   if (batch->len > 0)
     return wpl_session_run(options, batch, is_one ? WPL_SESSION_REPORTS : WPL_SESSION_MARKS, error);
-  wpl_set_error(error, WPL_CAUSE_BAD_FILE, "There is no .cu file in that folder.");
+  wpl_set_error(error, WPL_CAUSE_BAD_FILE, _("There is no .cu file in that folder."));
   return WPL_EXIT_USAGE;
 }
 
@@ -111,7 +112,7 @@ WplExit wpl_command_exercises(const WplOptions *options, GError **error) {
   if (options->n_operands == 0 && !options->wants_solution) {
     for (const WplSample *const *exercise = wpl_exercises; *exercise; exercise++) {
       wpl_write_cell(options->out, WPL_INK_BOLD, (*exercise)->name, 12);
-      wpl_sink_printf(options->out, "%s\n", (*exercise)->summary);
+      wpl_sink_printf(options->out, "%s\n", _((*exercise)->summary));
     }
     return WPL_EXIT_OK;
   }
@@ -122,6 +123,6 @@ WplExit wpl_command_exercises(const WplOptions *options, GError **error) {
   if (text)
     wpl_sink_puts(options->out, text);
   else
-    wpl_set_error(error, WPL_CAUSE_BAD_REQUEST, "%s has no tuned kernel.", task->name);
+    wpl_set_error(error, WPL_CAUSE_BAD_REQUEST, _("%s has no tuned kernel."), task->name);
   return text ? WPL_EXIT_OK : WPL_EXIT_USAGE;
 }

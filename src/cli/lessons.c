@@ -10,6 +10,7 @@
 #include "formats/json.h"
 #include "lessons/library.h"
 #include "lessons/rehearsal.h"
+#include "model/i18n.h"
 
 #include <string.h>
 
@@ -42,7 +43,7 @@ static void write_csv(WplSink *out, const WplLesson *lesson) {
 static void write_text(WplSink *out, const WplLesson *lesson) {
   wpl_write_cell(out, WPL_INK_BOLD, lesson->name, 21);
   wpl_sink_printf(out, " %s (%s)\n", lesson->title,
-                  wpl_format_plural(lesson->steps->len, "question", "questions").text);
+                  wpl_format_plural(lesson->steps->len, "%s question", "%s questions").text);
   if (*lesson->summary)
     wpl_sink_printf(out, "%22s%s\n", "", lesson->summary);
 }
@@ -73,8 +74,8 @@ static void tell_of_the_cpu(const WplLesson *lesson, const GPtrArray *results) {
     const WplLessonStep *step = wpl_lesson_step(lesson, i);
     const char *notice = wpl_step_cpu_notice(step, g_ptr_array_index(results, i));
     g_autofree char *message = g_strdup_printf(
-        "Question %zu: %s%s", i + 1, notice ?: "",
-        step->uses.timing ? " It is about a GPU’s times, so it has no answer." : "");
+        _("Question %zu: %s%s"), i + 1, notice ?: "",
+        step->uses.timing ? _(" It is about a GPU’s times, so it has no answer.") : "");
     if (notice)
       wpl_complain(message);
   }
@@ -82,7 +83,7 @@ static void tell_of_the_cpu(const WplLesson *lesson, const GPtrArray *results) {
 
 static WplExit make_handout(const WplOptions *options, const WplLesson *lesson, GError **error) {
   if (g_ascii_strcasecmp(strrchr(options->output_path, '.') ?: "", ".pdf") != 0) {
-    wpl_set_error(error, WPL_CAUSE_BAD_REQUEST, "A handout is a PDF, as in “-o handout.pdf”.");
+    wpl_set_error(error, WPL_CAUSE_BAD_REQUEST, _("A handout is a PDF, as in “-o handout.pdf”."));
     return WPL_EXIT_USAGE;
   }
   if (!wpl_file_can_replace(options->output_path, error))
@@ -115,7 +116,7 @@ static WplExit make_handout(const WplOptions *options, const WplLesson *lesson, 
 WplExit wpl_command_lessons(const WplOptions *options, GError **error) {
   if (options->n_operands == 0 && options->output_path) {
     wpl_set_error(error, WPL_CAUSE_BAD_REQUEST,
-                  "Say which lesson, as in “warpline lessons streams -o streams.pdf”.");
+                  _("Say which lesson, as in “warpline lessons streams -o streams.pdf”."));
     return WPL_EXIT_USAGE;
   }
   if (options->n_operands == 0) {

@@ -11,6 +11,7 @@
 #include "formats/run-file.h"
 #include "lessons/library.h"
 #include "lessons/recording-set.h"
+#include "model/i18n.h"
 
 /* A run that warns of doubtful figures is made again, up to this often in all. */
 #define TRIES 3
@@ -39,7 +40,7 @@ static WplExit judge(const WplRun *run, GError **error) {
   }
   if (run->status == WPL_STATUS_SKIP || wpl_run_went_as_meant(run))
     return WPL_EXIT_OK;
-  wpl_set_error(error, WPL_CAUSE_BROKE, "Nothing was saved, because %s went wrong. %s",
+  wpl_set_error(error, WPL_CAUSE_BROKE, _("Nothing was saved, because %s went wrong. %s"),
                 run->request.sample, run->message);
   return run->status == WPL_STATUS_FAIL ? WPL_EXIT_WRONG : WPL_EXIT_BROKE;
 }
@@ -94,7 +95,7 @@ static bool check_arguments(const WplOptions *options, const char *folder, GErro
   g_autofree char *probe = g_build_filename(folder, "new" WPL_FILE_SUFFIX, NULL);
   if (wpl_selects_recording(device) ||
       wpl_names_find((const char *const[]){"cpu", "all", NULL}, device) != WPL_UNKNOWN)
-    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "A recording is of one real GPU.");
+    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, _("A recording is of one real GPU."));
   if (!options->output_path)
     g_mkdir_with_parents(folder, 0777);
   return wpl_file_can_replace(options->output_path ?: probe, error);
@@ -117,7 +118,8 @@ WplExit wpl_command_make_recording(const WplOptions *options, GError **error) {
       return status;
   }
   if (runs->len == 0) {
-    wpl_set_error(error, WPL_CAUSE_NO_DEVICE, "Nothing was saved, because every run was skipped.");
+    wpl_set_error(error, WPL_CAUSE_NO_DEVICE,
+                  _("Nothing was saved, because every run was skipped."));
     return WPL_EXIT_NO_DEVICE;
   }
   g_autofree char *path =
@@ -125,9 +127,10 @@ WplExit wpl_command_make_recording(const WplOptions *options, GError **error) {
   g_autofree char *shown = wpl_printable(path);
   if (!wpl_runs_save(path, runs, NULL, error))
     return WPL_EXIT_USAGE;
-  wpl_sink_printf(options->out,
-                  "\nSaved %s in %s.\nIn ~/.local/share/warpline/recordings on any computer, that "
-                  "file is a device.\n",
-                  wpl_format_plural(runs->len, "run", "runs").text, shown);
+  wpl_sink_printf(
+      options->out,
+      _("\nSaved %s in %s.\nIn ~/.local/share/warpline/recordings on any computer, that "
+        "file is a device.\n"),
+      wpl_format_plural(runs->len, "%s run", "%s runs").text, shown);
   return WPL_EXIT_OK;
 }

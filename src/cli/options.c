@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "kernel/tasks.h"
+#include "model/i18n.h"
 #include "model/option-values.h"
 #include "model/units.h"
 
@@ -32,9 +33,9 @@ static bool read_device(const Option *option, const char *text, WplOptions *opti
   options->request.device = g_strdup(text);
   return g_regex_match_simple("^(-?[0-9]+|gpu|cpu|all|gpu-[0-9a-f-]+|recording(:.+)?)$", text,
                               G_REGEX_CASELESS | G_REGEX_RAW, 0) ||
-         wpl_option_refuse(option->name, text,
-                           "gpu, cpu, all, recording, or a number or UUID from “warpline devices”",
-                           error);
+         wpl_option_refuse(
+             option->name, text,
+             _("gpu, cpu, all, recording, or a number or UUID from “warpline devices”"), error);
 }
 
 static bool read_size(const Option *option, const char *text, WplOptions *options, GError **error) {
@@ -116,7 +117,7 @@ static bool read_timeout(const Option *option, const char *text, WplOptions *opt
                          GError **error) {
   options->request.timeout_s = read_real(text, "s");
   return options->request.timeout_s > 0 ||
-         wpl_option_refuse(option->name, text, "a number of seconds above 0, such as 60 or 0.5",
+         wpl_option_refuse(option->name, text, _("a number of seconds above 0, such as 60 or 0.5"),
                            error);
 }
 
@@ -131,7 +132,7 @@ static bool read_output(const Option *option, const char *text, WplOptions *opti
   g_free(options->output_path);
   options->output_path = g_strdup(text);
   return (*text && !g_str_equal(text, "-")) ||
-         wpl_option_refuse(option->name, text, "the name of a file", error);
+         wpl_option_refuse(option->name, text, _("the name of a file"), error);
 }
 
 static bool read_worker(const Option *option, const char *text, WplOptions *options,
@@ -139,14 +140,15 @@ static bool read_worker(const Option *option, const char *text, WplOptions *opti
   g_free(options->worker_command);
   options->worker_command = g_strdup(text);
   return g_shell_parse_argv(text, NULL, NULL, NULL) ||
-         wpl_option_refuse(option->name, text, "a command, with its quotes closed", error);
+         wpl_option_refuse(option->name, text, _("a command, with its quotes closed"), error);
 }
 
 static bool read_percent(const Option *option, const char *text, WplOptions *options,
                          GError **error) {
   options->fail_if_slower_percent = read_real(text, "%");
   return !isnan(options->fail_if_slower_percent) ||
-         wpl_option_refuse(option->name, text, "a percentage from 0 up, such as 5 or 2.5", error);
+         wpl_option_refuse(option->name, text, _("a percentage from 0 up, such as 5 or 2.5"),
+                           error);
 }
 
 static bool read_run(const Option *option, const char *text, WplOptions *options, GError **error) {
@@ -160,41 +162,44 @@ static bool read_lanes(const Option *option, const char *text, WplOptions *optio
 
 static const Option own_options[] = {
     {"device", "DEVICE", WPL_FOR_RUNS | WPL_FOR_DEVICE, read_device,
-     "gpu, cpu, all GPUs, a number, a UUID or recording (a GPU, else the CPU)"},
+     N_("gpu, cpu, all GPUs, a number, a UUID or recording (a GPU, else the CPU)")},
     {"mistakes", NULL, WPL_FOR_MISTAKES, read_mistakes,
-     "take the samples that are wrong on purpose"},
+     N_("take the samples that are wrong on purpose")},
     {"size", "N", WPL_FOR_RUNS, read_size,
-     "elements, as 1000000, 1e6, 2^20 or 1Mi; or bytes, as 4MiB"},
+     N_("elements, as 1000000, 1e6, 2^20 or 1Mi; or bytes, as 4MiB")},
     {"mode", "MODE", WPL_FOR_RUNS, read_mode,
-     "pageable, pinned, mapped, registered, write-combined; a list, or all"},
-    {"block", "N", WPL_FOR_RUNS, read_for_request, "threads per block"},
-    {"kernel", "KERNEL", WPL_FOR_RUNS, read_for_request, "simple or tuned, for the two large adds"},
+     N_("pageable, pinned, mapped, registered, write-combined; a list, or all")},
+    {"block", "N", WPL_FOR_RUNS, read_for_request, N_("threads per block")},
+    {"kernel", "KERNEL", WPL_FOR_RUNS, read_for_request,
+     N_("simple or tuned, for the two large adds")},
 
     {"repeat", "N", WPL_FOR_RUNS, read_for_request,
-     "timed repetitions (1 to 101, by how long one takes)"},
-    {"seed", "N", WPL_FOR_RUNS, read_for_request, "for the random inputs (1)"},
+     N_("timed repetitions (1 to 101, by how long one takes)")},
+    {"seed", "N", WPL_FOR_RUNS, read_for_request, N_("for the random inputs (1)")},
     {"timeout", "SECONDS", WPL_FOR_RUNS, read_timeout,
-     "for each run (60, and 10 for a kernel of your own)"},
+     N_("for each run (60, and 10 for a kernel of your own)")},
     {"exercise", "NAME", WPL_FOR_KERNELS, read_exercise,
-     "what a kernel is for (by its name or its parameters)"},
+     N_("what a kernel is for (by its name or its parameters)")},
     {"grid", "N", WPL_FOR_KERNELS, read_grid,
-     "its blocks, as 40 or 8x8; --block may then be 32x8 too"},
-    {"check-only", NULL, WPL_FOR_KERNELS, read_check_only, "only compile it, which needs no GPU"},
-    {"answer", NULL, WPL_FOR_EXERCISES, read_tuned, "print an exercise's tuned solution"},
+     N_("its blocks, as 40 or 8x8; --block may then be 32x8 too")},
+    {"check-only", NULL, WPL_FOR_KERNELS, read_check_only,
+     N_("only compile it, which needs no GPU")},
+    {"answer", NULL, WPL_FOR_EXERCISES, read_tuned, N_("print an exercise's tuned solution")},
     {"vary", "WHAT", WPL_FOR_SWEEPS, read_axis,
-     "in a sweep: size, streams, chunks, block, work or passes"},
+     N_("in a sweep: size, streams, chunks, block, work or passes")},
     {"from", "N", WPL_FOR_SWEEPS, read_from,
-     "its first value, which then doubles (1KiB for the size)"},
-    {"to", "N", WPL_FOR_SWEEPS, read_to, "its last value (256MiB for the size)"},
-    {"format", "FORMAT", WPL_FOR_FORMAT, read_format, "text, json, csv or tap"},
-    {"output", "FILE", WPL_FOR_OUTPUT, read_output, "where to save the runs, or what to export"},
-    {"worker", "COMMAND", WPL_FOR_WORKER, read_worker, "starts warpline-worker in another way"},
+     N_("its first value, which then doubles (1KiB for the size)")},
+    {"to", "N", WPL_FOR_SWEEPS, read_to, N_("its last value (256MiB for the size)")},
+    {"format", "FORMAT", WPL_FOR_FORMAT, read_format, N_("text, json, csv or tap")},
+    {"output", "FILE", WPL_FOR_OUTPUT, read_output,
+     N_("where to save the runs, or what to export")},
+    {"worker", "COMMAND", WPL_FOR_WORKER, read_worker, N_("starts warpline-worker in another way")},
     {"fail-if-slower", "PERCENT", WPL_FOR_COMPARE, read_percent,
-     "end with status 1 if B is slower by more than this"},
-    {"run", "N", WPL_FOR_FILES, read_run, "take only this run of a file, counting from 1"},
-    {"lanes", "LANES", WPL_FOR_PICTURES, read_lanes, "in a picture: by kind, or by stream"},
-    {"plot", "PLOT", WPL_FOR_PICTURES, read_plot, "in a sweep's picture: rate or time"},
-    {"part", "PART", WPL_FOR_CURVES, read_part, "of a sweep's runs: total, h2d, kernel or d2h"},
+     N_("end with status 1 if B is slower by more than this")},
+    {"run", "N", WPL_FOR_FILES, read_run, N_("take only this run of a file, counting from 1")},
+    {"lanes", "LANES", WPL_FOR_PICTURES, read_lanes, N_("in a picture: by kind, or by stream")},
+    {"plot", "PLOT", WPL_FOR_PICTURES, read_plot, N_("in a sweep's picture: rate or time")},
+    {"part", "PART", WPL_FOR_CURVES, read_part, N_("of a sweep's runs: total, h2d, kernel or d2h")},
 };
 
 #define N_OPTIONS (G_N_ELEMENTS(own_options) + WPL_N_KNOBS)
@@ -222,13 +227,13 @@ static int code_of(size_t index) {
 static bool take(WplArguments *arguments, int code, const char *word, GError **error) {
   g_autofree char *shown = wpl_printable(word);
   if (code == ':')
-    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "%s needs a value.", shown);
+    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, _("%s needs a value."), shown);
   if (code == '?' && !g_str_has_prefix(word, "--") && g_ascii_isgraph(optopt))
-    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "There is no option -%c. See “warpline --help”.",
-                    optopt);
+    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
+                    _("There is no option -%c. See “warpline --help”."), optopt);
   if (code == '?')
-    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "There is no option %s. See “warpline --help”.",
-                    shown);
+    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
+                    _("There is no option %s. See “warpline --help”."), shown);
 
   arguments->run_all |= code == CODE_RUN_ALL;
   arguments->version |= code == CODE_VERSION;
@@ -283,7 +288,7 @@ bool wpl_arguments_check(const WplArguments *arguments, WplOptionGroups groups, 
   for (size_t i = 0; i < N_OPTIONS; i++)
     if (arguments->given >> i & 1 && !(option_at(i).group & groups))
       return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
-                      "--%s does not apply to %s. See “warpline --help”.", option_at(i).name,
+                      _("--%s does not apply to %s. See “warpline --help”."), option_at(i).name,
                       command);
   return true;
 }
@@ -299,8 +304,8 @@ void wpl_options_write_help(WplSink *sink, WplOptionGroups groups) {
     g_autofree char *choices = names ? wpl_names_join(names) : NULL;
     if (!(option.group & groups))
       continue;
-    wpl_sink_printf(sink, "  %-25s %s\n", usage.text, choices ?: option.help);
+    wpl_sink_printf(sink, "  %-25s %s\n", usage.text, choices ?: _(option.help));
     if (choices)
-      wpl_sink_printf(sink, "  %-25s (%s)\n", "", option.help);
+      wpl_sink_printf(sink, "  %-25s (%s)\n", "", _(option.help));
   }
 }

@@ -5,6 +5,7 @@
 #include "client/tracing.h"
 #include "formats/atomic-file.h"
 #include "formats/run-file.h"
+#include "model/i18n.h"
 #include "model/units.h"
 
 #include <signal.h>
@@ -21,15 +22,14 @@ enum {
 };
 
 static const char help[] =
-    "Usage: " WPL_RECORD_USAGE "\n"
-    "Run a CUDA program, save what it did on the GPU, and print a summary on stderr.\n\n"
-    "Options:\n"
-    "  -o, --output=FILE         save the trace here; FILE.gz is gzipped\n\n"
-    "Exit status:\n"
-    "  the program's, or 128 plus the signal that ended it\n"
-    "  125  Warpline could not record or save\n"
-    "  126  the program could not be started\n"
-    "  127  the program was not found\n";
+    N_("Run a CUDA program, save what it did on the GPU, and print a summary on stderr.\n\n"
+       "Options:\n"
+       "  -o, --output=FILE         save the trace here; FILE.gz is gzipped\n\n"
+       "Exit status:\n"
+       "  the program's, or 128 plus the signal that ended it\n"
+       "  125  Warpline could not record or save\n"
+       "  126  the program could not be started\n"
+       "  127  the program was not found\n");
 
 typedef struct {
   const char *path;
@@ -51,13 +51,15 @@ static bool parse(char **words, Order *order, GError **error) {
     else if (g_str_has_prefix(*words, "-o") || g_str_has_prefix(*words, "--output="))
       order->path = *words + strlen((*words)[1] == 'o' ? "-o" : "--output=");
     else
-      return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
-                      "“record” has no option %s. Usage: " WPL_RECORD_USAGE, shown);
+      return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, _("“record” has no option %s. Usage: %s"),
+                      shown, WPL_RECORD_USAGE);
   }
   order->argv = words;
   return order->wants_help || (order->path && *order->path && *words) ||
-         wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "Name %s. Usage: " WPL_RECORD_USAGE,
-                  *words ? "a file for the trace, before the program" : "a program to record");
+         wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
+                  *words ? _("Name a file for the trace, before the program. Usage: %s")
+                         : _("Name a program to record. Usage: %s"),
+                  WPL_RECORD_USAGE);
 }
 
 /* How signals stood when Warpline started, which is how the program should find them. */
@@ -116,8 +118,8 @@ static bool save(const char *path, WplRun *run, GError **error) {
     return true;
   const int fd = g_file_open_tmp("trace-XXXXXX" WPL_FILE_SUFFIX ".gz", &spare, NULL);
   if (fd >= 0 && close(fd) == 0 && wpl_runs_save(spare, runs, NULL, NULL))
-    return wpl_fail(error, WPL_CAUSE_BAD_FILE, "%s The trace is in “%s” instead.", cause->message,
-                    spare);
+    return wpl_fail(error, WPL_CAUSE_BAD_FILE, _("%s The trace is in “%s” instead."),
+                    cause->message, spare);
   if (spare)
     unlink(spare);
   return wpl_fail(error, WPL_CAUSE_BAD_FILE, "%s", cause->message);
@@ -130,7 +132,7 @@ static void summarize(WplRun *run, const char *saved_as) {
   wpl_sink_puts(err, "\n");
   wpl_report_run(err, run);
   if (shown)
-    wpl_sink_printf(err, "\nSaved “%s”. Open it in Warpline to see the timeline.\n", shown);
+    wpl_sink_printf(err, _("\nSaved “%s”. Open it in Warpline to see the timeline.\n"), shown);
   wpl_sink_flush(err, NULL);
 }
 
@@ -175,12 +177,12 @@ int wpl_command_record(char **words, WplSink *out, GError **error) {
   if (!parse(words, &order, error))
     return STATUS_OWN_FAILURE;
   if (order.wants_help) {
-    wpl_sink_puts(out, help);
+    wpl_sink_printf(out, _("Usage: %s\n%s"), WPL_RECORD_USAGE, _(help));
     return 0;
   }
   if (is_program_itself(&order)) {
     wpl_set_error(error, WPL_CAUSE_BAD_REQUEST,
-                  "-o names the program itself, and saving would destroy it.");
+                  _("-o names the program itself, and saving would destroy it."));
     return STATUS_OWN_FAILURE;
   }
   return wpl_file_can_replace(order.path, error) ? record(&order, error) : STATUS_OWN_FAILURE;

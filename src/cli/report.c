@@ -7,6 +7,7 @@
 #include "explain/wording.h"
 #include "explain/yardsticks.h"
 #include "lessons/parser.h"
+#include "model/i18n.h"
 #include "model/rate.h"
 #include "samples/samples.h"
 
@@ -52,9 +53,9 @@ static void write_step(WplSink *out, const WplRun *run, const WplSpan *span) {
 
 static void write_steps(WplSink *out, const WplRun *run) {
   g_autofree char *footnote = wpl_run_footnote(run);
-  wpl_write_cell(out, WPL_INK_BOLD, "Steps", LANE_WIDTH + 1);
+  wpl_write_cell(out, WPL_INK_BOLD, _("Steps"), LANE_WIDTH + 1);
   write_numbers(out, WPL_INK_DIM,
-                (const char *const[]){"start", "time", "±", "bytes", "rate", NULL});
+                (const char *const[]){_("start"), _("time"), "±", _("bytes"), _("rate"), NULL});
   wpl_sink_puts(out, "\n");
   for (size_t i = 0; i < run->spans.count; i++)
     write_step(out, run, &run->spans.items[i]);
@@ -64,8 +65,9 @@ static void write_steps(WplSink *out, const WplRun *run) {
 }
 
 static void write_totals(WplSink *out, const WplRun *run) {
-  wpl_write_cell(out, WPL_INK_BOLD, "Totals", LANE_WIDTH + 1);
-  write_numbers(out, WPL_INK_DIM, (const char *const[]){"count", "time", "bytes", "rate", NULL});
+  wpl_write_cell(out, WPL_INK_BOLD, _("Totals"), LANE_WIDTH + 1);
+  write_numbers(out, WPL_INK_DIM,
+                (const char *const[]){_("count"), _("time"), _("bytes"), _("rate"), NULL});
   wpl_sink_puts(out, "\n");
   for (int kind = 0; kind < WPL_N_SPAN_KINDS; kind++) {
     const WplSum *sum = &run->totals.kinds[kind];
@@ -100,7 +102,7 @@ static void write_findings(WplSink *out, const char *heading, const GPtrArray *f
 static void write_trials(WplSink *out, const GArray *trials) {
   if (trials->len > 0) {
     wpl_sink_puts(out, "\n");
-    wpl_write_cell(out, WPL_INK_BOLD, "Ways tried", 0);
+    wpl_write_cell(out, WPL_INK_BOLD, _("Ways tried"), 0);
     wpl_sink_puts(out, "\n");
   }
   for (size_t i = 0; i < trials->len; i++) {
@@ -114,8 +116,10 @@ static void write_trials(WplSink *out, const GArray *trials) {
 /* Leaves out a line whose value is NULL or empty. */
 static void write_line(WplSink *out, const char *name, const char *value) {
   g_autofree char *shown = wpl_printable(value);
-  if (*shown)
-    wpl_sink_printf(out, "%-18s%s\n", name, shown);
+  if (!*shown)
+    return;
+  wpl_write_cell(out, WPL_INK_PLAIN, name, 17);
+  wpl_sink_printf(out, " %s\n", shown);
 }
 
 static void write_strip(WplSink *out, const GArray *map) {
@@ -127,7 +131,7 @@ static void write_strip(WplSink *out, const GArray *map) {
       is_wrong |= g_array_index(map, int64_t, part) > 0;
     g_string_append_c(strip, is_wrong ? 'x' : '.');
   }
-  write_line(out, "Where", strip->str);
+  write_line(out, _("Where"), strip->str);
 }
 
 static void write_fault(WplSink *out, WplRun *run) {
@@ -138,8 +142,8 @@ static void write_fault(WplSink *out, WplRun *run) {
   g_autofree char *line = g_strchug(g_strdup(wpl_listing_line(listing, listing->faulty_line)));
   g_autofree char *options = wpl_request_command(corrected);
   g_autofree char *command = g_strconcat("warpline run ", options, NULL);
-  write_line(out, "Faulty line", line);
-  write_line(out, "Corrected", command);
+  write_line(out, _("Faulty line"), line);
+  write_line(out, _("Corrected"), command);
 }
 
 static void write_outcome(WplSink *out, const WplRun *run) {
@@ -151,12 +155,12 @@ static void write_outcome(WplSink *out, const WplRun *run) {
   write_status(out, run->status, 18);
   wpl_sink_printf(out, "%s\n", verdict);
   write_strip(out, run->check.map);
-  write_line(out, "Output", wpl_run_shown_output(run));
-  write_line(out, "End to end", wpl_run_time_ns(run) >= 0 ? total : NULL);
-  write_line(out, "Not in the total", overhead);
-  write_line(out, "Note", run->note);
+  write_line(out, _("Output"), wpl_run_shown_output(run));
+  write_line(out, _("End to end"), wpl_run_time_ns(run) >= 0 ? total : NULL);
+  write_line(out, _("Not in the total"), overhead);
+  write_line(out, _("Note"), run->note);
   for (size_t i = 0; i < run->warnings->len; i++)
-    write_line(out, "Warning", g_array_index(run->warnings, WplWarning, i).message);
+    write_line(out, _("Warning"), g_array_index(run->warnings, WplWarning, i).message);
 }
 
 /* In a compiler's form, which editors can follow. */
@@ -164,7 +168,7 @@ static void write_own_kernel(WplSink *out, const WplRun *run) {
   g_autofree char *file = wpl_printable(run->request.source_name ?: "kernel");
   g_autofree char *resources = wpl_own_resources(run);
   g_autofree char *printed = wpl_own_printed(run);
-  write_line(out, "Kernel", resources);
+  write_line(out, _("Kernel"), resources);
   for (size_t i = 0; i < run->own.diagnostics->len; i++) {
     const WplDiagnostic *diagnostic = &g_array_index(run->own.diagnostics, WplDiagnostic, i);
     g_autofree char *message = wpl_printable(diagnostic->message);
@@ -177,7 +181,7 @@ static void write_own_kernel(WplSink *out, const WplRun *run) {
   }
   if (printed) {
     wpl_sink_puts(out, "\n");
-    wpl_write_cell(out, WPL_INK_BOLD, "Printed", 0);
+    wpl_write_cell(out, WPL_INK_BOLD, _("Printed"), 0);
     wpl_sink_printf(out, "\n%s\n", printed);
   }
 }
@@ -219,8 +223,8 @@ void wpl_report_run(WplSink *out, WplRun *run) {
   }
   g_autoptr(GPtrArray) findings = wpl_findings_of(run);
   g_autoptr(GPtrArray) yardsticks = wpl_yardsticks_of(run);
-  write_findings(out, "What happened", findings);
-  write_findings(out, "Compared", yardsticks);
+  write_findings(out, _("What happened"), findings);
+  write_findings(out, _("Compared"), yardsticks);
   write_trials(out, run->trials);
 }
 
@@ -251,8 +255,8 @@ void wpl_report_mistake(WplSink *out, const WplRun *run, WplStatus outcome) {
   write_status(out, outcome, 7);
   wpl_write_cell(out, WPL_INK_PLAIN, sample, 20);
   if (mistake && outcome != WPL_STATUS_SKIP)
-    wpl_sink_printf(out, "%s: %s.\n%27s", outcome == WPL_STATUS_PASS ? "Caught" : "Expected",
-                    mistake->symptom, "");
+    wpl_sink_printf(out, "%s: %s.\n%27s", outcome == WPL_STATUS_PASS ? _("Caught") : _("Expected"),
+                    _(mistake->symptom), "");
   wpl_write_cell(out, WPL_INK_DIM, verdict, 0);
   wpl_sink_puts(out, "\n");
 }
@@ -262,10 +266,11 @@ void wpl_report_point(WplSink *out, WplRun *run, WplPart part, bool with_header)
   WplPoint point;
   const bool is_timed = wpl_point_of(run, part, &point);
   if (with_header) {
-    wpl_write_cell(out, WPL_INK_DIM, "       mode", 7 + MODE_WIDTH);
+    wpl_write_cell(out, WPL_INK_PLAIN, "", 7);
+    wpl_write_cell(out, WPL_INK_DIM, _("mode"), MODE_WIDTH);
     write_numbers(out, WPL_INK_DIM,
                   (const char *const[]){wpl_axis_names[run->sweep.axis], wpl_part_names[part], "±",
-                                        "rate", "best CPU", NULL});
+                                        _("rate"), _("best CPU"), NULL});
     wpl_sink_puts(out, "\n");
   }
   write_status(out, run->status, 7);
@@ -276,7 +281,7 @@ void wpl_report_point(WplSink *out, WplRun *run, WplPart part, bool with_header)
       (const char *const[]){
           wpl_format_x(run->sweep.axis, point.x).text,
           is_timed                         ? wpl_format_time(llround(point.ns)).text
-          : point.bytes > 0 && point.x > 0 ? "too short"
+          : point.bytes > 0 && point.x > 0 ? _("too short")
                                            : "–",
           is_timed ? wpl_format_time(llround((point.high_ns - point.low_ns) / 2)).text : NULL,
           wpl_format_rate(wpl_point_rate(&point)).text,

@@ -1,6 +1,7 @@
 /* warpline run, and warpline --run-all. */
 #include "cli/session.h"
 #include "client/batch.h"
+#include "model/i18n.h"
 #include "samples/samples.h"
 
 static const WplSize *given_size(const WplOptions *options) {
@@ -27,8 +28,8 @@ static WplExit run_mistakes(const WplOptions *options, GError **error) {
   g_autoptr(GPtrArray) batch = wpl_batch_new();
   if (options->modes || given_size(options) || options->request.block != WPL_UNKNOWN) {
     wpl_set_error(error, WPL_CAUSE_BAD_REQUEST,
-                  "Each mistake is checked at the size, mode and block at which it shows. For "
-                  "others, use “warpline run”.");
+                  _("Each mistake is checked at the size, mode and block at which it shows. For "
+                    "others, use “warpline run”."));
     return WPL_EXIT_USAGE;
   }
   if (!wpl_batch_add_mistakes(batch, &options->request, error))

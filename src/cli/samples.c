@@ -4,6 +4,7 @@
 #include "cli/terminal.h"
 #include "formats/csv.h"
 #include "formats/json.h"
+#include "model/i18n.h"
 #include "model/units.h"
 #include "samples/samples.h"
 
@@ -43,12 +44,13 @@ static void write_csv(WplSink *out, const WplSample *sample) {
 static void write_text(WplSink *out, const WplSample *sample) {
   const int width = sample->mistake ? 20 : 12;
   wpl_write_cell(out, WPL_INK_BOLD, sample->name, width);
-  wpl_sink_printf(out, "%s\n%*sDefault: %s %ss, %s", sample->summary, width, "",
-                  wpl_format_count(sample->default_size).text, wpl_element_names[sample->element],
-                  wpl_mode_names[sample->default_mode]);
+  wpl_sink_printf(out, "%s\n%*s", _(sample->summary), width, "");
+  /* Translators: as in “Default: 1,024 floats, pinned”. */
+  wpl_sink_printf(out, _("Default: %s %ss, %s"), wpl_format_count(sample->default_size).text,
+                  wpl_element_names[sample->element], wpl_mode_names[sample->default_mode]);
   if (sample->default_block > 0)
-    wpl_sink_printf(out, ", blocks of %s", wpl_format_count(sample->default_block).text);
-  wpl_sink_puts(out, sample->has_tuned_kernel ? ". Has a tuned kernel.\n" : ".\n");
+    wpl_sink_printf(out, _(", blocks of %s"), wpl_format_count(sample->default_block).text);
+  wpl_sink_puts(out, sample->has_tuned_kernel ? _(". Has a tuned kernel.\n") : ".\n");
 }
 
 WplExit wpl_command_samples(const WplOptions *options, GError **error) {

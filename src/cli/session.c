@@ -11,6 +11,7 @@
 #include "formats/run-file.h"
 #include "formats/run-writer.h"
 #include "formats/tap.h"
+#include "model/i18n.h"
 
 #include "samples/samples.h"
 
@@ -75,7 +76,7 @@ static void print_text(const Session *session, WplRun *run) {
     wpl_sink_puts(out, "\n");
   if (is_device_new && has_several_devices(session)) {
     g_autofree char *uuid = wpl_printable(run->device.uuid);
-    wpl_sink_printf(out, "GPU %s (%s)\n", wpl_format_count(run->device.index).text, uuid);
+    wpl_sink_printf(out, _("GPU %s (%s)\n"), wpl_format_count(run->device.index).text, uuid);
   }
   if (session->style == WPL_SESSION_REPORTS) {
     wpl_report_run(out, run);
@@ -102,7 +103,8 @@ static void print_run(const Session *session, WplRun *run) {
   WplSink *out = session->options->out;
   const bool is_first = session->runs->len == 1;
   if (is_first && run->no_gpu_reason) {
-    g_autofree char *message = g_strconcat("Running on the CPU. ", run->no_gpu_reason, NULL);
+    g_autofree char *message =
+        g_strdup_printf(_("Running on the CPU. %s"), run->no_gpu_reason ?: "");
     wpl_complain(message);
   }
 
@@ -133,7 +135,7 @@ static void print_text_ending(const Session *session) {
     wpl_sink_puts(out, "\n");
   }
   if (warning)
-    wpl_sink_printf(out, "Warning: %s\n", warning);
+    wpl_sink_printf(out, _("Warning: %s\n"), warning);
   wpl_sink_printf(out, "%s\n", tally);
 }
 
@@ -145,7 +147,7 @@ static void print_ending(const Session *session) {
   if (session->options->format == WPL_OUTPUT_JSON)
     wpl_runs_write(out, session->runs, WPL_JSON_INDENTED);
   else if (session->options->format == WPL_OUTPUT_TAP && (no_device || is_cut_short))
-    wpl_tap_bail_out(out, no_device ? no_device->message : "Interrupted.");
+    wpl_tap_bail_out(out, no_device ? no_device->message : _("Interrupted."));
   else if (session->options->format == WPL_OUTPUT_TEXT && session->style != WPL_SESSION_REPORTS)
     print_text_ending(session);
   wpl_sink_flush(out, NULL);
@@ -194,7 +196,8 @@ static bool run_and_print(const Session *session, GError **error) {
     wpl_batch_share_work(session->batch, g_ptr_array_index(session->batch, i), run);
     g_ptr_array_add(session->runs, run);
     if (is_usage_error(session, run))
-      return wpl_fail(error, run->cause, "%s", run->message ?: "The worker refused the request.");
+      return wpl_fail(error, run->cause, "%s",
+                      run->message ?: _("The worker refused the request."));
     print_run(session, run);
     /* With nobody reading and nothing to save, the rest would be wasted. */
     if (!wpl_sink_flush(session->options->out, NULL) && !session->options->output_path)
@@ -210,8 +213,8 @@ static bool check_output(const char *path, GError **error) {
   static const char *const exports[] = {".svg", ".pdf", ".png", ".csv", ".cu", NULL};
   if (wpl_names_find(exports, strrchr(path, '.')) != WPL_UNKNOWN)
     return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
-                    "Here -o saves the runs, as in “-o runs.warpline”. “warpline export” then "
-                    "makes a %s file of them.",
+                    _("Here -o saves the runs, as in “-o runs.warpline”. “warpline export” then "
+                      "makes a %s file of them."),
                     strrchr(path, '.'));
   return wpl_file_can_replace(path, error);
 }

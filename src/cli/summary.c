@@ -7,6 +7,7 @@
 #include "explain/wording.h"
 #include "formats/csv.h"
 #include "formats/fields.h"
+#include "model/i18n.h"
 #include "model/units.h"
 
 #include <math.h>
@@ -111,7 +112,7 @@ static void write_sweep(WplSink *out, GPtrArray *sweep, WplPart part) {
   wpl_report_curves(out, sweep, part);
   g_autofree char *warning = wpl_runs_warning(sweep);
   if (warning)
-    wpl_sink_printf(out, "Warning: %s\n", warning);
+    wpl_sink_printf(out, _("Warning: %s\n"), warning);
 }
 
 static void write_text(WplSink *out, const GPtrArray *runs, WplPart part) {
@@ -125,14 +126,15 @@ static void write_text(WplSink *out, const GPtrArray *runs, WplPart part) {
       wpl_report_run(out, g_ptr_array_index(runs, i));
     wpl_sink_puts(out, "\n");
   }
-  wpl_sink_printf(out, "In all: %s, %s taking %s, and %s taking %s",
-                  wpl_format_plural(runs->len, "run", "runs").text,
-                  wpl_format_plural(all.kinds[WPL_SPAN_KERNEL].count, "kernel", "kernels").text,
-                  wpl_format_time(all.kinds[WPL_SPAN_KERNEL].duration_ns).text,
-                  wpl_format_plural(all.copies.count, "copy", "copies").text,
-                  wpl_format_time(all.copies.duration_ns).text);
+  wpl_sink_printf(
+      out, _("In all: %s, %s taking %s, and %s taking %s"),
+      wpl_format_plural(runs->len, "%s run", "%s runs").text,
+      wpl_format_plural(all.kinds[WPL_SPAN_KERNEL].count, "%s kernel", "%s kernels").text,
+      wpl_format_time(all.kinds[WPL_SPAN_KERNEL].duration_ns).text,
+      wpl_format_plural(all.copies.count, "%s copy", "%s copies").text,
+      wpl_format_time(all.copies.duration_ns).text);
   if (all.copies.count > 0 && all.copies.n_unsized == 0)
-    wpl_sink_printf(out, " for %s", wpl_format_bytes((double)all.copies.bytes).text);
+    wpl_sink_printf(out, _(" for %s"), wpl_format_bytes((double)all.copies.bytes).text);
   wpl_sink_puts(out, ".\n");
 }
 

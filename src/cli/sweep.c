@@ -2,6 +2,7 @@
 #include "cli/interrupt.h"
 #include "cli/session.h"
 #include "client/batch.h"
+#include "model/i18n.h"
 #include "samples/samples.h"
 
 static bool list_points(const WplOptions *options, const WplSample *sample, GPtrArray *batch,
@@ -16,8 +17,8 @@ static bool list_points(const WplOptions *options, const WplSample *sample, GPtr
     return false;
   if (wpl_axis_get(base, range.axis) != WPL_UNKNOWN)
     return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
-                    "This sweep varies --%s. Give its range with --from and --to, or choose "
-                    "something else with --vary.",
+                    _("This sweep varies --%s. Give its range with --from and --to, or choose "
+                      "something else with --vary."),
                     wpl_axis_names[range.axis]);
   return wpl_batch_add_sweep(batch, sample, base, &range, error);
 }

@@ -2,6 +2,7 @@
 
 #include "cli/terminal.h"
 #include "explain/kernels.h"
+#include "model/i18n.h"
 
 #define MAX_ROWS 15
 #define MAX_NAME_CHARACTERS 60
@@ -21,7 +22,7 @@ static void write_row(WplSink *out, WplInk ink, const char *const *numbers, cons
 
 static void write_rest(WplSink *out, size_t count) {
   if (count > MAX_ROWS)
-    wpl_sink_printf(out, "  and %s more\n", wpl_format_count((int64_t)(count - MAX_ROWS)).text);
+    wpl_sink_printf(out, _("  and %s more\n"), wpl_format_count((int64_t)(count - MAX_ROWS)).text);
 }
 
 static void write_table(WplSink *out, const WplRun *run, bool of_kernels) {
@@ -29,10 +30,10 @@ static void write_table(WplSink *out, const WplRun *run, bool of_kernels) {
   if (tallies->len == 0)
     return;
   wpl_sink_puts(out, "\n");
-  write_row(
-      out, WPL_INK_BOLD,
-      (const char *const[]){"count", "total", "mean", "max", of_kernels ? NULL : "bytes", NULL},
-      of_kernels ? "kernel" : "copy");
+  write_row(out, WPL_INK_BOLD,
+            (const char *const[]){_("count"), _("total"), _("mean"), _("max"),
+                                  of_kernels ? NULL : _("bytes"), NULL},
+            of_kernels ? _("kernel") : _("copy"));
   for (size_t i = 0; i < MIN(tallies->len, MAX_ROWS); i++) {
     const WplTally *tally = &g_array_index(tallies, WplTally, i);
     const WplText bytes =
@@ -59,8 +60,9 @@ void wpl_report_kernel_changes(WplSink *out, const WplRun *a, const WplRun *b) {
     return;
   wpl_sink_puts(out, "\n");
   write_row(out, WPL_INK_BOLD,
-            (const char *const[]){"count A", "count B", "total A", "total B", "change", NULL},
-            "kernel");
+            (const char *const[]){_("count A"), _("count B"), _("total A"), _("total B"),
+                                  _("change"), NULL},
+            _("kernel"));
   for (size_t i = 0; i < MIN(changes->len, MAX_ROWS); i++) {
     const WplKernelChange *change = &g_array_index(changes, WplKernelChange, i);
     write_row(out, WPL_INK_PLAIN,

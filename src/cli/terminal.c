@@ -1,5 +1,6 @@
 #include "cli/terminal.h"
 
+#include "model/i18n.h"
 #include "model/units.h"
 
 #include <math.h>
@@ -42,7 +43,7 @@ void wpl_write_cell(WplSink *out, WplInk ink, const char *text, int width) {
 
 void wpl_complain(const char *message) {
   g_autofree char *shown = wpl_printable(message);
-  fprintf(stderr, "warpline: %s\n", shown);
+  fprintf(stderr, _("warpline: %s\n"), shown);
 }
 
 static void draw(void *data, const char *stage, double fraction) {

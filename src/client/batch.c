@@ -1,5 +1,6 @@
 #include "client/batch.h"
 
+#include "model/i18n.h"
 #include "model/sweep.h"
 #include "samples/samples.h"
 
@@ -106,16 +107,17 @@ bool wpl_sweep_set_ends(WplSweepRange *range, const WplSample *sample, WplSize f
   const size_t element_bytes = wpl_element_bytes(sample->element);
   if ((from.in_bytes || to.in_bytes) && range->axis != WPL_AXIS_SIZE)
     return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
-                    "A sweep of %s goes from one count to another, not by bytes.",
+                    _("A sweep of %s goes from one count to another, not by bytes."),
                     wpl_axis_names[range->axis]);
   if ((from.amount > 0 && !wpl_size_to_elements(from, element_bytes, &range->from, error)) ||
       (to.amount > 0 && !wpl_size_to_elements(to, element_bytes, &range->to, error)))
     return false;
   return range->from < range->to ||
          wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
-                  "A sweep must go upwards, and this one goes from %s to %s%s.",
-                  wpl_format_count(range->from).text, wpl_format_count(range->to).text,
-                  range->axis == WPL_AXIS_SIZE ? " elements" : "");
+                  range->axis == WPL_AXIS_SIZE
+                      ? _("A sweep must go upwards, and this one goes from %s to %s elements.")
+                      : _("A sweep must go upwards, and this one goes from %s to %s."),
+                  wpl_format_count(range->from).text, wpl_format_count(range->to).text);
 }
 
 /* Fewer than a single run gets, since a curve's neighbours steady each point. */
@@ -146,12 +148,12 @@ static bool add_points_at(GPtrArray *batch, const WplSample *sample, const WplRe
     if (range->axis == WPL_AXIS_CHUNKS && added->chunks > 0 && added->chunks < value)
       return wpl_fail(
           error, WPL_CAUSE_BAD_REQUEST,
-          "%s elements make at most %s chunks. End the sweep there, or use a larger size.",
+          _("%s elements make at most %s chunks. End the sweep there, or use a larger size."),
           wpl_format_count(added->size).text, wpl_format_count(added->chunks).text);
     if (wpl_axis_get(added, range->axis) != value)
       return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
-                      "With these options, %s cannot be run with --%s=%" PRId64
-                      ", so that cannot be varied.",
+                      _("With these options, %s cannot be run with --%s=%" PRId64
+                        ", so that cannot be varied."),
                       sample->name, wpl_axis_names[range->axis], value);
     is_first = false;
   }
@@ -178,9 +180,9 @@ char *wpl_runs_tally(const GPtrArray *runs) {
 
 char *wpl_statuses_tally(const size_t counts[WPL_N_STATUSES]) {
   const size_t n_compiled = counts[WPL_STATUS_UNCHECKED];
-  return g_strdup_printf("%s%zu passed, %zu failed, %zu skipped",
-                         n_compiled > 0 ? wpl_text_printf("%zu compiled, ", n_compiled).text : "",
-                         counts[WPL_STATUS_PASS],
-                         counts[WPL_STATUS_FAIL] + counts[WPL_STATUS_ERROR],
-                         counts[WPL_STATUS_SKIP]);
+  return g_strdup_printf(
+      _("%s%zu passed, %zu failed, %zu skipped"),
+      n_compiled > 0 ? wpl_text_printf(_("%zu compiled, "), n_compiled).text : "",
+      counts[WPL_STATUS_PASS], counts[WPL_STATUS_FAIL] + counts[WPL_STATUS_ERROR],
+      counts[WPL_STATUS_SKIP]);
 }

@@ -2,6 +2,7 @@
 
 #include "client/connection.h"
 #include "client/recordings.h"
+#include "model/i18n.h"
 #include "model/units.h"
 #include "samples/samples.h"
 
@@ -58,7 +59,7 @@ static WplMessage *await_answer(WplClient *self, const Listener *listener, WplPa
       wpl_request_copy(&listener->started->request, &message->run->request);
       wpl_device_copy(&listener->started->device, &message->run->device);
     } else {
-      wpl_set_error(error, WPL_CAUSE_BROKE, "The worker answered something that was not asked.");
+      wpl_set_error(error, WPL_CAUSE_BROKE, _("The worker answered something that was not asked."));
       return NULL;
     }
   }
@@ -69,17 +70,20 @@ static void explain_time_out(const WplRun *started, int64_t timeout_ns, GError *
   const char *source = started ? started->request.source : NULL;
   const WplText limit = wpl_format_time(timeout_ns);
   if (!source)
-    wpl_set_error(error, WPL_CAUSE_BROKE, "The worker was stopped at the time-out of %s.%s",
-                  limit.text, started ? " Allow more time, or ask for less work." : "");
+    wpl_set_error(error, WPL_CAUSE_BROKE, _("The worker was stopped at the time-out of %s.%s"),
+                  limit.text, started ? _(" Allow more time, or ask for less work.") : "");
   else if (!started->device.name)
-    wpl_set_error(error, WPL_CAUSE_BROKE, "Compiling had not finished after %s, and was stopped.",
-                  limit.text);
+    wpl_set_error(error, WPL_CAUSE_BROKE,
+                  _("Compiling had not finished after %s, and was stopped."), limit.text);
   else
     wpl_set_error(error, WPL_CAUSE_BROKE,
-                  "The kernel had not finished after %s, and was stopped. Look for a loop that "
-                  "never ends%s. If it is only slow, take a smaller size.",
-                  limit.text,
-                  strstr(source, "printf") ? ", or a printf that every thread reaches" : "");
+                  strstr(source, "printf")
+                      ? _("The kernel had not finished after %s, and was stopped. Look for a loop "
+                          "that never ends, or a printf that every thread reaches. If it is only "
+                          "slow, take a smaller size.")
+                      : _("The kernel had not finished after %s, and was stopped. Look for a loop "
+                          "that never ends. If it is only slow, take a smaller size."),
+                  limit.text);
 }
 
 static WplMessage *exchange(WplClient *self, const WplMessage *question, const Listener *listener,
@@ -124,17 +128,17 @@ static bool check_understood(const WplRequest *asked, const WplRun *run, GError 
   if (asked->source && !run->request.source)
     return wpl_fail(
         error, WPL_CAUSE_UNSUPPORTED,
-        "The worker is from an earlier Warpline, which compiles no kernels. Update it.");
+        _("The worker is from an earlier Warpline, which compiles no kernels. Update it."));
   if (run->cause == WPL_CAUSE_BAD_REQUEST && wpl_sample_find(asked->sample, NULL) && run->message &&
       g_str_has_prefix(run->message, "There is no sample"))
     return wpl_fail(error, WPL_CAUSE_UNSUPPORTED,
-                    "The worker is from an earlier Warpline, which has no %s. Update it.",
+                    _("The worker is from an earlier Warpline, which has no %s. Update it."),
                     asked->sample);
   for (WplKnob knob = 0; knob < WPL_N_KNOBS; knob++)
     if (run->spans.count > 0 && run->request.baselines == WPL_BASELINES_UNKNOWN &&
         knob != WPL_KNOB_BASELINES && !wpl_knob_is_plain(asked, knob))
       return wpl_fail(error, WPL_CAUSE_UNSUPPORTED,
-                      "The worker is from an earlier Warpline, which has no --%s. Update it.",
+                      _("The worker is from an earlier Warpline, which has no --%s. Update it."),
                       wpl_knobs[knob].flag);
   return true;
 }

@@ -2,6 +2,7 @@
 
 #include "client/chatter.h"
 #include "config.h"
+#include "model/i18n.h"
 #include "model/units.h"
 
 #include <errno.h>
@@ -57,7 +58,8 @@ static WplConnection *spawn(const char *command, GError **error) {
           NULL, argv, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES,
           NULL, NULL, &connection.pid, &connection.to_fd, &connection.from_fd,
           command ? &chatter_fd : NULL, &cause)) {
-    wpl_set_error(error, WPL_CAUSE_NO_DEVICE, "The worker cannot be started: %s.", cause->message);
+    wpl_set_error(error, WPL_CAUSE_NO_DEVICE, _("The worker cannot be started: %s."),
+                  cause->message);
     return NULL;
   }
   connection.to = wpl_sink_new_for_fd(connection.to_fd);
@@ -117,35 +119,35 @@ bool wpl_connection_is_lost(const WplConnection *connection) {
 /* A sentence to add to a message, or an empty one. */
 static char *last_words(const WplConnection *connection) {
   g_autofree char *line = connection->chatter ? wpl_chatter_last_line(connection->chatter) : NULL;
-  return line ? g_strdup_printf(" The last that it said was “%s”.", line) : g_strdup("");
+  return line ? g_strdup_printf(_(" The last that it said was “%s”."), line) : g_strdup("");
 }
 
 static bool fail_as_ended(const WplConnection *connection, int status, GError **error) {
   g_autofree char *said = last_words(connection);
   if (status == STATUS_NOT_FOUND && !connection->has_greeted)
     return wpl_fail(error, WPL_CAUSE_BROKE,
-                    "The command did not find " WORKER_NAME ". Install Warpline on that machine, "
-                    "or give the worker’s whole path.%s",
+                    _("The command did not find warpline-worker. Install Warpline on that machine, "
+                      "or give the worker’s whole path.%s"),
                     said);
   if (status == STATUS_NO_CONNECTION && connection->chatter)
     return wpl_fail(error, WPL_CAUSE_BROKE, "%s%s",
                     connection->has_greeted
-                        ? "The connection to the worker was lost. The next run connects again."
-                        : "The command could not connect, or could not log in.",
+                        ? _("The connection to the worker was lost. The next run connects again.")
+                        : _("The command could not connect, or could not log in."),
                     said);
-  return wpl_fail(error, WPL_CAUSE_BROKE, "The worker ended with status %d before it answered.%s",
-                  status, said);
+  return wpl_fail(error, WPL_CAUSE_BROKE,
+                  _("The worker ended with status %d before it answered.%s"), status, said);
 }
 
 static bool fail_as_dead(WplConnection *connection, GError **error) {
   if (!reap_within(connection, EXIT_WAIT_NS))
-    return wpl_fail(error, WPL_CAUSE_BROKE, "The worker closed its pipe without an answer.");
+    return wpl_fail(error, WPL_CAUSE_BROKE, _("The worker closed its pipe without an answer."));
   const int status = connection->wait_status;
   if (!WIFSIGNALED(status))
     return fail_as_ended(connection, WEXITSTATUS(status), error);
-  return wpl_fail(error, WPL_CAUSE_BROKE, "The worker was ended by signal %d (%s).%s",
+  return wpl_fail(error, WPL_CAUSE_BROKE, _("The worker was ended by signal %d (%s).%s"),
                   WTERMSIG(status), g_strsignal(WTERMSIG(status)),
-                  WTERMSIG(status) == SIGKILL ? " The system may have run out of memory." : "");
+                  WTERMSIG(status) == SIGKILL ? _(" The system may have run out of memory.") : "");
 }
 
 bool wpl_connection_send(WplConnection *connection, const WplMessage *message, GError **error) {
@@ -158,7 +160,7 @@ static bool wait_for_bytes(const WplConnection *connection, WplPatience patience
     if (g_cancellable_set_error_if_cancelled(patience.cancellable, error))
       return false;
     if (left_ns <= 0) {
-      g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_TIMED_OUT, "Out of time");
+      g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_TIMED_OUT, _("Out of time"));
       return false;
     }
     if (fds[0].revents)
@@ -186,7 +188,7 @@ static GString *read_line(WplConnection *connection, WplPatience patience, GErro
       return NULL;
     }
     if (received->len > MAX_LINE_BYTES) {
-      wpl_set_error(error, WPL_CAUSE_BROKE, "The worker sent a line that does not end.");
+      wpl_set_error(error, WPL_CAUSE_BROKE, _("The worker sent a line that does not end."));
       return NULL;
     }
     g_string_append_len(received, bytes, length);
@@ -203,7 +205,7 @@ WplMessage *wpl_connection_receive(WplConnection *connection, WplPatience patien
   g_autoptr(GString) line = read_line(connection, patience, error);
   WplMessage *message = line ? wpl_message_parse(line->str, line->len, &cause) : NULL;
   if (cause)
-    wpl_set_error(error, WPL_CAUSE_BROKE, "The worker's answer cannot be read: %s.",
+    wpl_set_error(error, WPL_CAUSE_BROKE, _("The worker's answer cannot be read: %s."),
                   cause->message);
   return message;
 }
@@ -224,7 +226,7 @@ static GString *await_line(WplConnection *connection, WplPatience patience, GErr
     }
     g_autofree char *said = wpl_chatter_last_line(connection->chatter);
     g_autofree char *stage =
-        g_strjoin(": ", is_queued ? "Waiting in a queue" : "Connecting", said, NULL);
+        g_strjoin(": ", is_queued ? _("Waiting in a queue") : _("Connecting"), said, NULL);
     wpl_progress_report(patience.progress, stage, 0);
   }
   return read_line(connection, patience, error);
@@ -241,8 +243,8 @@ static bool read_greeting(WplConnection *connection, WplPatience patience, GErro
     if (message && message->type == WPL_MESSAGE_HELLO)
       return message->protocol == WPL_PROTOCOL_VERSION ||
              wpl_fail(error, WPL_CAUSE_NO_DEVICE,
-                      "The worker speaks protocol %s, and Warpline %s speaks protocol %d. Use "
-                      "the same version of both.",
+                      _("The worker speaks protocol %s, and Warpline %s speaks protocol %d. Use "
+                        "the same version of both."),
                       wpl_format_count(message->protocol).text, WPL_VERSION, WPL_PROTOCOL_VERSION);
   }
 }
@@ -264,10 +266,11 @@ WplConnection *wpl_connection_open(const char *command, WplPatience patience, GE
   if (cause && cause->domain == WPL_ERROR)
     cause->code = WPL_CAUSE_NO_DEVICE;
   if (command && g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_TIMED_OUT))
-    wpl_set_error(error, WPL_CAUSE_BROKE,
-                  "The command had not started the worker by the time-out. It may be waiting for a "
-                  "password or in a queue.%s",
-                  said);
+    wpl_set_error(
+        error, WPL_CAUSE_BROKE,
+        _("The command had not started the worker by the time-out. It may be waiting for a "
+          "password or in a queue.%s"),
+        said);
   else
     g_propagate_error(error, g_steal_pointer(&cause));
   return NULL;

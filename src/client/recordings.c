@@ -5,6 +5,7 @@
 #include "formats/bundled.h"
 #include "formats/run-file.h"
 #include "formats/run-writer.h"
+#include "model/i18n.h"
 #include "samples/samples.h"
 
 #include <string.h>
@@ -66,9 +67,9 @@ static void *load(void *unused) {
     g_autofree char *shown = wpl_printable(*path);
     GPtrArray *runs = wpl_runs_open(*path, NULL, NULL, &error);
     if ((!runs || !add(recordings, *path, runs)) && !problem)
-      problem = error
-                    ? g_strdup(error->message)
-                    : g_strdup_printf("“%s” is no recording: it holds no run of a sample.", shown);
+      problem =
+          error ? g_strdup(error->message)
+                : g_strdup_printf(_("“%s” is no recording: it holds no run of a sample."), shown);
   }
   for (GStrv name = names; *name; name++) {
     g_autoptr(GBytes) bytes = wpl_bundled_read(FOLDER, *name);
@@ -212,9 +213,9 @@ static void say_what_there_is(const WplRecording *recording, const WplRequest *r
       wpl_recording_sizes(recording, request->sample, WPL_MODE_BIT(MAX(request->mode, 0)));
   for (size_t i = 0; i < batch->len; i++)
     g_string_append_printf(
-        sizes, "%s%s", i ? "; " : " With no other options, its sizes are ",
+        sizes, "%s%s", i ? "; " : _(" With no other options, its sizes are "),
         wpl_format_short_count(((WplRequest *)g_ptr_array_index(batch, i))->size).text);
-  wpl_set_error(error, WPL_CAUSE_UNSUPPORTED, "That was not recorded: %s.%s%s", settings,
+  wpl_set_error(error, WPL_CAUSE_UNSUPPORTED, _("That was not recorded: %s.%s%s"), settings,
                 sizes->str, sizes->len ? "." : "");
 }
 
@@ -242,7 +243,8 @@ WplRun *wpl_recording_play(const WplRequest *request) {
     wpl_device_copy(&run->device, recording->device);
     say_what_there_is(recording, request, &error);
   } else {
-    wpl_set_error(&error, WPL_CAUSE_NO_DEVICE, "There is no “%s”. See “warpline devices”.", shown);
+    wpl_set_error(&error, WPL_CAUSE_NO_DEVICE, _("There is no “%s”. See “warpline devices”."),
+                  shown);
   }
   wpl_run_set_error(run, error);
   return run;

@@ -1,5 +1,6 @@
 #include "client/remote.h"
 
+#include "model/i18n.h"
 #include "model/units.h"
 
 #include <string.h>
@@ -15,7 +16,7 @@ char *wpl_remote_command(const char *typed, GError **error) {
   g_autofree char *text = g_strstrip(g_strdup(typed));
   if (!g_shell_parse_argv(text, NULL, &words, NULL)) {
     wpl_set_error(error, WPL_CAUSE_BAD_REQUEST,
-                  "Give a host’s name, or a command with its quotes closed.");
+                  _("Give a host’s name, or a command with its quotes closed."));
     return NULL;
   }
   if (g_regex_match_simple("^\\w[\\w.@:-]*$", text, 0, 0))

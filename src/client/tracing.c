@@ -1,6 +1,7 @@
 #include "client/tracing.h"
 
 #include "config.h"
+#include "model/i18n.h"
 #include "model/units.h"
 #include "traces/logs.h"
 #include "traces/recorder-log.h"
@@ -29,11 +30,12 @@ static char *find_recorder(GError **error) {
     if (g_file_test(path, G_FILE_TEST_EXISTS))
       return g_canonicalize_filename(path, NULL);
   }
-  wpl_set_error(error, WPL_CAUSE_UNSUPPORTED, "%s",
-                WPL_HAS_RECORDER
-                    ? "The recorder, " RECORDER_NAME ", is missing. Install Warpline again."
-                    : "This Warpline cannot record, because it was built without CUDA "
-                      "or without the headers of CUPTI and NVTX. Install them, and build again.");
+  wpl_set_error(
+      error, WPL_CAUSE_UNSUPPORTED, "%s",
+      WPL_HAS_RECORDER
+          ? _("The recorder, libwarpline-recorder.so, is missing. Install Warpline again.")
+          : _("This Warpline cannot record, because it was built without CUDA "
+              "or without the headers of CUPTI and NVTX. Install them, and build again."));
   return NULL;
 }
 
@@ -59,14 +61,14 @@ static bool spawn(char **argv, char **variables, const WplLaunch *launch, GPid *
   if (cause->code != G_SPAWN_ERROR_NOENT)
     g_set_error(error, cause->domain, cause->code, "%s.", cause->message);
   else if (is_bare && strchr(argv[0], '='))
-    g_set_error(error, cause->domain, cause->code, "To set a variable, put “env” before “%s”.",
+    g_set_error(error, cause->domain, cause->code, _("To set a variable, put “env” before “%s”."),
                 shown);
   else if (is_bare && *argv[0] && g_file_test(here, G_FILE_TEST_IS_REGULAR))
     g_set_error(error, cause->domain, cause->code,
-                "“%s” was not found on the PATH. For the one in this folder, say “./%s”.", shown,
+                _("“%s” was not found on the PATH. For the one in this folder, say “./%s”."), shown,
                 shown);
   else
-    g_set_error(error, cause->domain, cause->code, "The program “%s” was not found.", shown);
+    g_set_error(error, cause->domain, cause->code, _("The program “%s” was not found."), shown);
   return false;
 }
 
@@ -74,8 +76,8 @@ WplTracing *wpl_tracing_start(char **argv, const WplLaunch *launch, GPid *pid, G
   const char *other = g_getenv(CUDA_VARIABLE);
   if (other && *other) {
     wpl_set_error(error, WPL_CAUSE_UNSUPPORTED,
-                  "This is already under a profiler, since " CUDA_VARIABLE
-                  " is set, and CUDA allows only one.");
+                  _("This is already under a profiler, since %s is set, and CUDA allows only one."),
+                  CUDA_VARIABLE);
     return NULL;
   }
   g_autofree char *recorder = find_recorder(error);
@@ -84,7 +86,7 @@ WplTracing *wpl_tracing_start(char **argv, const WplLaunch *launch, GPid *pid, G
   g_autofree char *name = g_filename_display_basename(argv[0]);
   g_autofree char *pattern = g_build_filename(g_get_tmp_dir(), "warpline-record-XXXXXX", NULL);
   if (!g_mkdtemp(pattern)) {
-    wpl_set_error(error, WPL_CAUSE_BAD_FILE, "Cannot make a folder to record in, in “%s”: %s.",
+    wpl_set_error(error, WPL_CAUSE_BAD_FILE, _("Cannot make a folder to record in, in “%s”: %s."),
                   g_get_tmp_dir(), g_strerror(errno));
     return NULL;
   }
@@ -97,15 +99,16 @@ WplTracing *wpl_tracing_start(char **argv, const WplLaunch *launch, GPid *pid, G
 /* NULL if it is whole. */
 static char *why_incomplete(const WplLogsReport *report, int wait_status) {
   if (report->is_cut_short)
-    return g_strdup("the program did more than a file can hold");
+    return g_strdup(_("the program did more than a file can hold"));
   if (WIFSIGNALED(wait_status))
-    return g_strdup_printf("signal %d (%s) ended the program", WTERMSIG(wait_status),
+    return g_strdup_printf(_("signal %d (%s) ended the program"), WTERMSIG(wait_status),
                            g_strsignal(WTERMSIG(wait_status)));
   return report->n_unfinished == 0
              ? NULL
              : g_strdup_printf(
-                   "%s ended abruptly, outlived the program or had no disk left",
-                   wpl_format_plural((int64_t)report->n_unfinished, "process", "processes").text);
+                   _("%s ended abruptly, outlived the program or had no disk left"),
+                   wpl_format_plural((int64_t)report->n_unfinished, "%s process", "%s processes")
+                       .text);
 }
 
 static void warn_of_gaps(WplTrace *trace, const WplLogsReport *report, int wait_status) {
@@ -114,10 +117,11 @@ static void warn_of_gaps(WplTrace *trace, const WplLogsReport *report, int wait_
   if (cause)
     wpl_trace_mark_incomplete(trace, cause);
   if (report->trouble)
-    wpl_run_warn(run, "unrecorded", "One process or more was not recorded: %s.", report->trouble);
+    wpl_run_warn(run, "unrecorded", _("One process or more was not recorded: %s."),
+                 _(report->trouble));
   if (run->dropped_records > 0)
-    wpl_run_warn(run, "dropped", "CUPTI dropped %s, so the totals are too low.",
-                 wpl_format_plural(run->dropped_records, "record", "records").text);
+    wpl_run_warn(run, "dropped", _("CUPTI dropped %s, so the totals are too low."),
+                 wpl_format_plural(run->dropped_records, "%s record", "%s records").text);
 }
 
 WplRun *wpl_tracing_finish(const WplTracing *tracing, int wait_status, GError **error) {
@@ -127,13 +131,13 @@ WplRun *wpl_tracing_finish(const WplTracing *tracing, int wait_status, GError **
   wpl_logs_read(tracing->folder, trace, &report);
   g_autofree char *trouble = report.trouble;
   if (report.n_using_cuda == 0 && trouble) {
-    wpl_set_error(error, WPL_CAUSE_UNSUPPORTED, "“%s” was not recorded: %s.", tracing->program,
-                  trouble);
+    wpl_set_error(error, WPL_CAUSE_UNSUPPORTED, _("“%s” was not recorded: %s."), tracing->program,
+                  _(trouble));
     return NULL;
   }
   if (report.n_using_cuda == 0) {
     wpl_set_error(error, WPL_CAUSE_NO_DEVICE,
-                  "“%s” never used CUDA, or found no driver, so nothing was recorded.",
+                  _("“%s” never used CUDA, or found no driver, so nothing was recorded."),
                   tracing->program);
     return NULL;
   }

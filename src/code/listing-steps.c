@@ -2,6 +2,8 @@
  * whose body is the steps of the first chunk. */
 #include "code/writer.h"
 
+#include "model/i18n.h"
+
 #include <string.h>
 
 #define STARTS_ON_A_LINE 8
@@ -60,7 +62,7 @@ void wpl_write_chunk_function(WplWriter *writer) {
   if (starts->len == 0)
     return;
   const size_t grain = even_grain(starts, writer->plan->n_elements);
-  wpl_write_line(writer, "// The first element of each chunk.");
+  wpl_write_line(writer, _("// The first element of each chunk."));
   wpl_write_line(writer, "const size_t chunks = %u;", starts->len);
   wpl_write_line(writer, "static size_t start(size_t chunk) {");
   if (grain == 0) {
@@ -254,7 +256,7 @@ static void write_emptying(WplWriter *writer) {
 static void write_staging(WplWriter *writer, size_t staging_bytes) {
   const WplPlan *plan = writer->plan;
   wpl_write_line(writer,
-                 "// Each slot of the pinned buffers has a stream, and belongs to one thread.");
+                 _("// Each slot of the pinned buffers has a stream, and belongs to one thread."));
   wpl_write_line(writer, "const size_t slots = %zu, slot_length = %zu, workers = %zu;",
                  plan->n_streams, staging_bytes / plan->element_bytes / plan->n_streams,
                  plan->n_threads);

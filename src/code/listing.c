@@ -2,6 +2,7 @@
 
 #include "explain/wording.h"
 #include "formats/bundled.h"
+#include "model/i18n.h"
 
 #include <string.h>
 
@@ -31,11 +32,11 @@ static void write_heading(WplWriter *writer) {
   const WplReplay *replay = writer->listing->replay;
   g_autofree char *settings = wpl_run_settings(replay->run);
   g_autofree char *source = wpl_run_source(replay->run);
-  wpl_write_line(writer, "// %s: %s.", replay->sample->title, settings);
-  wpl_write_line(writer, "// Written by Warpline from the plan of a run (%s).", source);
+  wpl_write_line(writer, "// %s: %s.", _(replay->sample->title), settings);
+  wpl_write_line(writer, _("// Written by Warpline from the plan of a run (%s)."), source);
   if (replay->sample->mistake)
-    wpl_write_line(writer, "// It is wrong on purpose. %s", replay->sample->mistake->fault);
-  wpl_write_line(writer, "// Build it with nvcc. It checks its own result.");
+    wpl_write_line(writer, _("// It is wrong on purpose. %s"), _(replay->sample->mistake->fault));
+  wpl_write_line(writer, _("// Build it with nvcc. It checks its own result."));
   wpl_write_line(writer, "#include <stdio.h>");
   wpl_write_line(writer, "#include <stdlib.h>");
   wpl_write_line(writer, "#include <string.h>");
@@ -63,7 +64,7 @@ static void write_kernel(WplWriter *writer, const WplLaunch *launch) {
 }
 
 static void write_error_check(WplWriter *writer) {
-  wpl_write_line(writer, "// Ends the program if any CUDA call so far has failed.");
+  wpl_write_line(writer, _("// Ends the program if any CUDA call so far has failed."));
   wpl_write_line(writer, "static void check_cuda() {");
   wpl_write_line(writer, "cudaError_t error = cudaGetLastError();");
   wpl_write_line(writer, "if (error != cudaSuccess) {");
@@ -98,7 +99,7 @@ static const WplBuffer *kernel_output(const WplWriter *writer) {
 
 static void write_guard(WplWriter *writer) {
   const WplBuffer *output = kernel_output(writer);
-  wpl_write_line(writer, "// CUDA does not report a small overrun, so mark the bytes after %s.",
+  wpl_write_line(writer, _("// CUDA does not report a small overrun, so mark the bytes after %s."),
                  output->name);
   wpl_write_line(writer, "%s(%s + n, 0xAB, guard);",
                  output->memory == WPL_MEMORY_DEVICE ? "cudaMemset" : "memset", output->name);
@@ -157,7 +158,7 @@ static void write_main(WplWriter *writer) {
   write_filling(writer);
   if (writer->has_guards)
     write_guard(writer);
-  listing->step_lines[0] = wpl_write_line(writer, "// The timeline shows these steps.");
+  listing->step_lines[0] = wpl_write_line(writer, _("// The timeline shows these steps."));
   wpl_write_steps(writer);
   listing->step_lines[1] = wpl_write_line(writer, "check_cuda();");
   wpl_write_gap(writer);

@@ -1,5 +1,6 @@
 #include "code/replay.h"
 
+#include "model/i18n.h"
 #include "samples/samples.h"
 
 #define MAX_THREADS_PER_BLOCK 1024
@@ -12,7 +13,7 @@ static WplPlan *plan_again(const WplSample *sample, const WplRun *run, GError **
                        (request->strategy == WPL_STRATEGY_FASTEST && request->route < 0) ||
                        (wpl_route_is_staged(request->route) && request->threads < 1);
   if (is_open || request->size < 1 || request->size > MAX_ELEMENTS || request->mode < 0) {
-    wpl_set_error(error, WPL_CAUSE_BAD_REQUEST, "This run does not say how it was done.");
+    wpl_set_error(error, WPL_CAUSE_BAD_REQUEST, _("This run does not say how it was done."));
     return NULL;
   }
   request->strategy = WPL_STRATEGY_UNKNOWN;
@@ -64,7 +65,7 @@ WplReplay *wpl_replay_new(WplRun *run, GError **error) {
   const WplSample *sample = wpl_sample_find(run->request.sample, NULL);
   if (!sample || sample->is_exercise || run->request.source) {
     wpl_set_error(error, WPL_CAUSE_BAD_REQUEST,
-                  "This is not a run of one of Warpline’s samples, so its code is not known.");
+                  _("This is not a run of one of Warpline’s samples, so its code is not known."));
     return NULL;
   }
   WplPlan *plan = plan_again(sample, run, error);
@@ -77,10 +78,10 @@ WplReplay *wpl_replay_new(WplRun *run, GError **error) {
     self->span_of_step[i] = WPL_NO_SPAN;
   if (run->spans.count == 0 || join(self))
     return self;
-  wpl_set_error(
-      error, WPL_CAUSE_BAD_REQUEST,
-      "This run’s steps are not those that this Warpline takes for %s, so its code is not known.",
-      sample->name);
+  wpl_set_error(error, WPL_CAUSE_BAD_REQUEST,
+                _("This run’s steps are not those that this Warpline takes for %s, so its code is "
+                  "not known."),
+                sample->name);
   wpl_replay_free(self);
   return NULL;
 }

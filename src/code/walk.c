@@ -1,6 +1,7 @@
 #include "code/walk.h"
 
 #include "explain/wording.h"
+#include "model/i18n.h"
 
 #include <math.h>
 
@@ -172,22 +173,25 @@ static char *describe_launch(const WplWalk *walk, const WplStep *step) {
   const int64_t n_needed = (int64_t)((launch->n_elements + launch->elements_per_thread - 1) /
                                      launch->elements_per_thread);
   GString *text = g_string_new(NULL);
-  g_string_printf(text, "%s runs as %s of %s", launch->kernel,
-                  wpl_format_plural((int64_t)launch->n_blocks, "block", "blocks").text,
-                  wpl_format_plural(launch->block_threads, "thread", "threads").text);
+  g_string_printf(text, _("%s runs as %s of %s"), launch->kernel,
+                  wpl_format_plural((int64_t)launch->n_blocks, "%s block", "%s blocks").text,
+                  wpl_format_plural(launch->block_threads, "%s thread", "%s threads").text);
   if (n_threads == n_needed)
-    g_string_append(text, ", and every thread has work");
+    g_string_append(text, _(", and every thread has work"));
   else if (n_threads > n_needed && walk->listing->replay->run->check.guard_bytes_damaged > 0)
-    g_string_append_printf(text, ": %s past the end",
-                           wpl_format_plural(n_threads - n_needed, "writes", "write").text);
+    g_string_append_printf(
+        text, ngettext(": %s writes past the end", ": %s write past the end", n_threads - n_needed),
+        wpl_format_count(n_threads - n_needed).text);
   else if (n_threads > n_needed)
-    g_string_append_printf(text, ": %s with work, and %s to spare", wpl_format_count(n_needed).text,
+    g_string_append_printf(text, _(": %s with work, and %s to spare"),
+                           wpl_format_count(n_needed).text,
                            wpl_format_count(n_threads - n_needed).text);
   else
-    g_string_append_printf(text, ", which leaves %s with no thread",
-                           wpl_format_plural(n_needed - n_threads, "element", "elements").text);
+    g_string_append_printf(
+        text, _(", which leaves %s with no thread"),
+        wpl_format_plural(n_needed - n_threads, "%s element", "%s elements").text);
   if (wpl_plan_step_uses_host(plan_of(walk), step))
-    g_string_append(text, ". It uses the host’s memory where it lies");
+    g_string_append(text, _(". It uses the host’s memory where it lies"));
   return g_string_free(text, FALSE);
 }
 
@@ -196,12 +200,14 @@ static char *describe_move(const WplWalk *walk, const WplStep *step) {
   const WplSpanKind kind = wpl_plan_span_kind(plan, step);
   const char *to = plan->buffers[step->to.buffer].name;
   const char *way = wpl_run_is_cpu(walk->listing->replay->run) || kind == WPL_SPAN_HOST
-                        ? "is copied by the host"
-                    : kind == WPL_SPAN_D2D ? "is copied within the device"
-                                           : "crosses the link";
+                        ? _("is copied by the host")
+                    : kind == WPL_SPAN_D2D ? _("is copied within the device")
+                                           : _("crosses the link");
   if (step->kind == WPL_STEP_CLEAR)
-    return g_strdup_printf("The host wipes %s, so that only a real copy can bring it back", to);
-  return g_strdup_printf("%s%s %s to %s: %s", step->issue.chunk > 0 ? "A chunk of " : "",
+    return g_strdup_printf(_("The host wipes %s, so that only a real copy can bring it back"), to);
+  /* Translators: as in “h_a crosses the link to d_a: 4 MiB”. */
+  return g_strdup_printf(step->issue.chunk > 0 ? _("A chunk of %s %s to %s: %s")
+                                               : _("%s %s to %s: %s"),
                          plan->buffers[step->from.buffer].name, way, to,
                          wpl_format_bytes((double)step->size_bytes).text);
 }
@@ -210,13 +216,14 @@ char *wpl_walk_describe(const WplWalk *walk, double position, bool with_time) {
   const WplRun *run = walk->listing->replay->run;
   const size_t index = wpl_walk_step(walk, position);
   if (index == WPL_NO_STEP)
-    return g_strdup(wpl_run_is_cpu(run) ? "At the start, only the inputs hold data."
-                                        : "At the start, the data is in the host’s memory, and "
-                                          "the device has none of it.");
+    return g_strdup(wpl_run_is_cpu(run) ? _("At the start, only the inputs hold data.")
+                                        : _("At the start, the data is in the host’s memory, and "
+                                            "the device has none of it."));
   const WplStep *step = wpl_plan_step(plan_of(walk), index);
   g_autofree char *what =
       (step->kind == WPL_STEP_LAUNCH ? describe_launch : describe_move)(walk, step);
   if (!with_time)
     return g_strconcat(what, ".", NULL);
-  return g_strdup_printf("%s. That took %s.", what, wpl_span_time(run, span_of(walk, index)).text);
+  return g_strdup_printf(_("%s. That took %s."), what,
+                         wpl_span_time(run, span_of(walk, index)).text);
 }

@@ -1,6 +1,7 @@
 #include "draw/bars.h"
 
 #include "explain/wording.h"
+#include "model/i18n.h"
 
 #include <math.h>
 #include <string.h>
@@ -106,31 +107,35 @@ static GStrv wordings_of(const WplRun *run, const WplRowBox *row, const WplItem 
   const WplSpan *span = &run->spans.items[item->span];
   if (item->count > 1) {
     const int64_t *busy_ns = row->row->busy_before_ns + item->first;
-    g_strv_builder_add(wordings,
-                       wpl_text_printf("%s %s · %s", wpl_format_count((int64_t)item->count).text,
-                                       span->kind == WPL_SPAN_HOST ? "calls" : "steps",
-                                       wpl_format_time(busy_ns[item->count] - busy_ns[0]).text)
-                           .text);
+    g_strv_builder_add(
+        wordings,
+        wpl_text_printf("%s · %s",
+                        span->kind == WPL_SPAN_HOST
+                            ? wpl_format_plural((int64_t)item->count, "%s call", "%s calls").text
+                            : wpl_format_plural((int64_t)item->count, "%s step", "%s steps").text,
+                        wpl_format_time(busy_ns[item->count] - busy_ns[0]).text)
+            .text);
     return g_strv_builder_end(wordings);
   }
 
   /* A stream's lane does not say which way a copy goes, and colour must not be the only cue. */
   static const char *const directions[WPL_N_SPAN_KINDS] = {
-      [WPL_SPAN_H2D] = "in: ", [WPL_SPAN_D2D] = "copy: ", [WPL_SPAN_D2H] = "out: "};
+      [WPL_SPAN_H2D] = N_("in: "), [WPL_SPAN_D2D] = N_("copy: "), [WPL_SPAN_D2H] = N_("out: ")};
   g_autofree char *own_name = wpl_span_name(run, span);
-  g_autofree char *name = g_strconcat(
-      row->lane->is_stream && directions[span->kind] ? directions[span->kind] : "", own_name, NULL);
+  g_autofree char *name =
+      g_strconcat(row->lane->is_stream && directions[span->kind] ? _(directions[span->kind]) : "",
+                  own_name, NULL);
   g_autofree char *timed = g_strdup_printf("%s · %s", name, wpl_span_time(run, span).text);
   const WplText rate = wpl_span_rate(run, span);
-  g_autofree char *full = span->waiting ? g_strconcat("waiting in ", timed, NULL)
+  g_autofree char *full = span->waiting ? g_strdup_printf(_("waiting in %s"), timed)
                           : *rate.text  ? g_strdup_printf("%s · %s", timed, rate.text)
                                         : NULL;
   if (full)
     g_strv_builder_add(wordings, full);
   if (span->waiting)
     g_strv_builder_add_many(wordings,
-                            wpl_text_printf("waiting · %s", wpl_span_time(run, span).text).text,
-                            "waiting", NULL);
+                            wpl_text_printf(_("waiting · %s"), wpl_span_time(run, span).text).text,
+                            _("waiting"), NULL);
   else
     g_strv_builder_add_many(wordings, timed, name, NULL);
   return g_strv_builder_end(wordings);

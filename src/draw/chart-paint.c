@@ -1,6 +1,8 @@
 /* Paints what chart.c lays out. */
 #include "draw/chart.h"
 
+#include "model/i18n.h"
+
 #include <math.h>
 
 /* In ems. */
@@ -137,8 +139,8 @@ static WplText y_label(WplPlot plot, double value) {
 }
 
 static void paint_y_axis(WplPainter *painter, const WplChartLayout *layout) {
-  static const char *const titles[] = {
-      [WPL_PLOT_RATE] = "Rate, higher is better", [WPL_PLOT_TIME] = "Time, lower is better"};
+  static const char *const titles[] = {[WPL_PLOT_RATE] = N_("Rate, higher is better"),
+                                       [WPL_PLOT_TIME] = N_("Time, lower is better")};
   const WplChart *chart = layout->chart;
   const WplRect *plot = &layout->plot;
   const double em = painter->em;
@@ -163,7 +165,7 @@ static void paint_y_axis(WplPainter *painter, const WplChartLayout *layout) {
   }
   g_autofree char *omission = wpl_sweeps_omission(chart->sweeps, chart->part);
   g_autofree char *title =
-      g_strjoin(" · ", wpl_part_titles[chart->part], titles[chart->plot], omission, NULL);
+      g_strjoin(" · ", _(wpl_part_titles[chart->part]), _(titles[chart->plot]), omission, NULL);
   wpl_painter_set_text(painter, WPL_FACE_LABEL, title, layout->frame.width - 2.4 * em);
   wpl_painter_show_text(painter, painter->palette.dim_text, 1.2 * em, plot->y - 1.3 * em);
 }
@@ -246,19 +248,20 @@ static void paint_key(WplPainter *painter, const WplChartLayout *layout, double 
   double x = 1.2 * em;
   wpl_painter_fill_rect(painter, (WplRect){x, round(y - 0.3 * em), 1.2 * em, round(0.6 * em)},
                         wpl_color_mix(painter->palette.background, ink, 0.3));
-  x = paint_key_text(painter, "half of the repetitions", x + 1.6 * em, y);
+  x = paint_key_text(painter, _("half of the repetitions"), x + 1.6 * em, y);
   if (has_level) {
     paint_dotted(painter, ink, x, y, x + 1.2 * em, y);
-    x = paint_key_text(painter, chart->plot == WPL_PLOT_RATE ? "fitted peak" : "fitted latency",
+    x = paint_key_text(painter,
+                       chart->plot == WPL_PLOT_RATE ? _("fitted peak") : _("fitted latency"),
                        x + 1.6 * em, y);
   }
   if (has_half) {
     paint_diamond(painter, ink, x + 0.5 * em, y);
-    x = paint_key_text(painter, "half the peak", x + 1.4 * em, y);
+    x = paint_key_text(painter, _("half the peak"), x + 1.4 * em, y);
   }
   if (has_ring) {
     paint_ring(painter, ink, x + 0.5 * em, y, 0.45);
-    paint_key_text(painter, "overtakes the CPU", x + 1.4 * em, y);
+    paint_key_text(painter, _("overtakes the CPU"), x + 1.4 * em, y);
   }
 }
 
@@ -321,7 +324,8 @@ void wpl_paint_chart(WplPainter *painter, const WplChartLayout *layout) {
   const GPtrArray *curves = layout->chart->curves;
   if (curves->len == 0) {
     g_autofree char *omission = wpl_sweeps_omission(layout->chart->sweeps, layout->chart->part);
-    wpl_painter_set_text(painter, WPL_FACE_BODY, omission ?: "No point has such a time", INFINITY);
+    wpl_painter_set_text(painter, WPL_FACE_BODY, omission ?: _("No point has such a time"),
+                         INFINITY);
     wpl_painter_show_text(painter, painter->palette.dim_text, 1.2 * painter->em, layout->plot.y);
     return;
   }

@@ -1,6 +1,7 @@
 #include "draw/chart.h"
 
 #include "explain/wording.h"
+#include "model/i18n.h"
 
 #include <math.h>
 
@@ -150,9 +151,9 @@ char *wpl_chart_describe_point(const WplChart *chart, const WplPoint *point) {
   g_string_append_printf(text, " · %s%s%s · %s", wpl_format_x(chart->axis, point->x).text,
                          chart->axis == WPL_AXIS_SIZE ? "" : " ",
                          chart->axis == WPL_AXIS_SIZE    ? ""
-                         : chart->axis == WPL_AXIS_BLOCK ? "threads"
-                         : chart->axis == WPL_AXIS_WORK  ? "steps"
-                                                         : wpl_axis_names[chart->axis],
+                         : chart->axis == WPL_AXIS_BLOCK ? _("threads")
+                         : chart->axis == WPL_AXIS_WORK  ? _("steps")
+                                                         : _(wpl_axis_names[chart->axis]),
                          wpl_format_time(llround(point->ns)).text);
   if (point->high_ns > point->low_ns)
     g_string_append_printf(text, " ± %s",
@@ -161,6 +162,6 @@ char *wpl_chart_describe_point(const WplChart *chart, const WplPoint *point) {
   if (point->run->status != WPL_STATUS_PASS)
     g_string_append_printf(text, " · %s", wpl_status_title(point->run->status));
   else if (point->run->warnings->len > 0)
-    g_string_append(text, " · doubtful");
+    g_string_append(text, _(" · doubtful"));
   return g_string_free(text, FALSE);
 }

@@ -1,6 +1,8 @@
 /* The diagram's rows of blocks and threads. */
 #include "draw/diagram-private.h"
 
+#include "model/i18n.h"
+
 #include <math.h>
 
 /* In ems. Narrower blocks are drawn as one bar. */
@@ -58,12 +60,12 @@ static void paint_blocks(const WplDiagram *self, bool is_lit) {
       (thread_x(self, n_busy_threads(launch)) - thread_x(self, 0)) / (double)launch->n_blocks;
   if (each < MIN_BLOCK_WIDTH * self->painter->em) {
     paint_span(self, 0, launch->n_blocks * threads, self->threads_y, is_lit,
-               wpl_format_plural((int64_t)launch->n_blocks, "block", "blocks").text);
+               wpl_format_plural((int64_t)launch->n_blocks, "%s block", "%s blocks").text);
     return;
   }
   for (size_t i = 0; i < launch->n_blocks; i++)
     paint_span(self, i * threads, (i + 1) * threads, self->threads_y, is_lit,
-               wpl_text_printf("%s%zu", each > 4.5 * self->painter->em ? "block " : "", i).text);
+               wpl_text_printf(each > 4.5 * self->painter->em ? _("block %zu") : "%zu", i).text);
 }
 
 static bool overruns(const WplDiagram *self) {
@@ -71,8 +73,8 @@ static bool overruns(const WplDiagram *self) {
 }
 
 WplText wpl_diagram_spare_text(const WplDiagram *self) {
-  return wpl_text_printf("%s %s", wpl_format_count((int64_t)self->n_spare_threads).text,
-                         overruns(self) ? "too many" : "idle");
+  return wpl_text_printf(overruns(self) ? _("%s too many") : _("%s idle"),
+                         wpl_format_count((int64_t)self->n_spare_threads).text);
 }
 
 /* In the output's row, where no vector reaches. */
@@ -81,7 +83,7 @@ static void paint_overrun(const WplDiagram *self, double left, double right) {
   const size_t output = self->launch->places[self->launch->n_places - 1].buffer;
   if (wpl_walk_progress(self->walk, self->launch_step, self->ns) >= 1)
     wpl_diagram_box(self, (WplRect){left, self->row_y[output], right - left, self->row_height},
-                    palette->wrong, palette->background, "overrun");
+                    palette->wrong, palette->background, _("overrun"));
 }
 
 static void paint_spare(const WplDiagram *self, double y) {
@@ -103,7 +105,7 @@ static void paint_spare(const WplDiagram *self, double y) {
     paint_overrun(self, left, left + room);
     return;
   }
-  const double width = wpl_painter_set_text(self->painter, WPL_FACE_BODY, "idle", INFINITY);
+  const double width = wpl_painter_set_text(self->painter, WPL_FACE_BODY, _("idle"), INFINITY);
   const bool has_row_below =
       self->row_y[self->launch->places[self->launch->n_places - 1].buffer] > y;
   if (self->n_spare_cells > 0 && has_row_below && width < room)
@@ -125,7 +127,7 @@ void wpl_diagram_paint_threads(const WplDiagram *self) {
                wpl_text_printf("%zu", i % self->launch->block_threads).text);
   if (!self->has_values)
     paint_span(self, 0, n_busy, y, is_lit,
-               wpl_format_plural((int64_t)n_busy, "thread", "threads").text);
+               wpl_format_plural((int64_t)n_busy, "%s thread", "%s threads").text);
   if (self->n_spare_threads > 0)
     paint_spare(self, y);
 }

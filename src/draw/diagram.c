@@ -1,5 +1,7 @@
 #include "draw/diagram-private.h"
 
+#include "model/i18n.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -79,9 +81,9 @@ static const char *part_text(const WplDiagram *self, WplContent content) {
   for (size_t i = 0; content.holds == WPL_HOLDS_INPUT && i < self->plan->n_buffers; i++)
     if (self->plan->buffers[i].is_input && n_to_skip-- == 0)
       return self->plan->buffers[i].name;
-  return content.holds == WPL_HOLDS_RESULT ? "result"
-         : content.holds == WPL_HOLDS_ZERO ? "zeros"
-                                           : "not written";
+  return content.holds == WPL_HOLDS_RESULT ? _("result")
+         : content.holds == WPL_HOLDS_ZERO ? _("zeros")
+                                           : _("not written");
 }
 
 /* Inputs have the colour of the copies that take them in, and results that of those back. */
@@ -250,7 +252,7 @@ static double place_rows(WplDiagram *self, bool on_device, double y) {
 /* Of the panels' titles and the rows' names, side by side. */
 static double measure_words(const WplDiagram *self, const char *const subtitles[2]) {
   WplPainter *painter = self->painter;
-  double titles = wpl_painter_set_text(painter, WPL_FACE_HEADING, "Device", INFINITY);
+  double titles = wpl_painter_set_text(painter, WPL_FACE_HEADING, _("Device"), INFINITY);
   double names = wpl_painter_set_text(painter, WPL_FACE_BODY, WPL_THREADS_ROW_NAME, INFINITY);
   for (size_t i = 0; i < 2; i++)
     titles = fmax(titles, wpl_painter_set_text(painter, WPL_FACE_SMALL, subtitles[i], INFINITY));
@@ -289,8 +291,8 @@ void wpl_paint_diagram(WplPainter *painter, const WplWalk *walk, double position
                      .row_height =
                          MIN(rect.height / count_rows(walk), MAX_ROW_HEIGHT * painter->em)};
   wpl_diagram_choose_launch(&self);
-  const char *const subtitles[] = {is_cpu ? "memory" : wpl_mode_names[self.plan->mode],
-                                   is_cpu ? "stands in" : "the GPU"};
+  const char *const subtitles[] = {is_cpu ? _("memory") : _(wpl_mode_names[self.plan->mode]),
+                                   is_cpu ? _("stands in") : _("the GPU")};
   place_columns(&self, rect, measure_words(&self, subtitles));
   const double top = rect.y + (rect.height - count_rows(walk) * self.row_height) / 2;
   const double link_y = place_rows(&self, false, top);
@@ -298,11 +300,11 @@ void wpl_paint_diagram(WplPainter *painter, const WplWalk *walk, double position
   const double bottom = place_rows(&self, true, device_y);
 
   g_autofree char *link = wpl_printable(run->device.link);
-  paint_panel(&self, (WplRect){rect.x, top, rect.width, link_y - top}, "Host", subtitles[0]);
+  paint_panel(&self, (WplRect){rect.x, top, rect.width, link_y - top}, _("Host"), subtitles[0]);
   paint_panel(&self, (WplRect){rect.x, device_y, rect.width, bottom - device_y},
-              is_cpu ? "CPU" : "Device", subtitles[1]);
-  g_autofree char *link_title = is_cpu ? g_strdup("No link: all of this is the host’s memory")
-                                       : g_strjoin(" · ", "Link", *link ? link : NULL, NULL);
+              is_cpu ? _("CPU") : _("Device"), subtitles[1]);
+  g_autofree char *link_title = is_cpu ? g_strdup(_("No link: all of this is the host’s memory"))
+                                       : g_strjoin(" · ", _("Link"), *link ? link : NULL, NULL);
   wpl_painter_set_text(painter, WPL_FACE_BODY, link_title, rect.width);
   wpl_painter_show_text(painter, painter->palette.dim_text, rect.x + PADDING * painter->em,
                         (link_y + device_y) / 2);

@@ -4,6 +4,7 @@
 #include "formats/atomic-file.h"
 #include "formats/chrome-trace.h"
 #include "formats/csv.h"
+#include "model/i18n.h"
 
 #include <string.h>
 
@@ -23,7 +24,7 @@ bool wpl_export_for_path(const char *path, WplExport *export, GError **error) {
   g_autofree char *endings = wpl_names_join(wpl_export_endings);
   if (found == WPL_UNKNOWN)
     return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
-                    "The name “%s” does not say what to export. End it in a dot and %s.", shown,
+                    _("The name “%s” does not say what to export. End it in a dot and %s."), shown,
                     endings);
   *export = (WplExport)found;
   return true;
@@ -54,7 +55,7 @@ bool wpl_export_picture(const char *path, WplExport export, WplPicture picture, 
 static char *program_of(const GPtrArray *runs, GError **error) {
   if (runs->len > 1) {
     wpl_set_error(error, WPL_CAUSE_BAD_REQUEST,
-                  "A program is made from one run, not %u. Choose one with --run.", runs->len);
+                  _("A program is made from one run, not %u. Choose one with --run."), runs->len);
     return NULL;
   }
   const WplRun *run = g_ptr_array_index(runs, 0);

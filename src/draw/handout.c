@@ -8,6 +8,7 @@
 #include "explain/wording.h"
 #include "formats/atomic-file.h"
 #include "lessons/parser.h"
+#include "model/i18n.h"
 
 #include <cairo-pdf.h>
 #include <math.h>
@@ -98,7 +99,7 @@ static void write_way_without_gpu(Page *page, const WplLessonStep *step) {
       step->requests);
   if (!runs)
     return;
-  write_text(page, WPL_FACE_BODY, true, EM, "With no GPU:");
+  write_text(page, WPL_FACE_BODY, true, EM, _("With no GPU:"));
   write_commands(page, step, runs, " --device=" WPL_RECORDING_SELECTOR);
 }
 
@@ -166,7 +167,7 @@ static void write_answer(Page *page, size_t index) {
   g_autofree char *takeaway = wpl_step_takeaway(step, runs);
   g_autofree char *headline =
       answer == WPL_UNKNOWN ? g_strdup("")
-                            : g_strdup_printf("Answer %c: %s", 'A' + answer,
+                            : g_strdup_printf(_("Answer %c: %s"), 'A' + answer,
                                               wpl_clause_at(step->choices, (size_t)answer)->text);
   write_question(page, index);
   write_text(page, WPL_FACE_SMALL, true, 0, source);
@@ -210,9 +211,10 @@ static bool write_pdf(WplSink *sink, const void *data, GError **error) {
   wpl_painter_init(&page.painter, cr, &palette, WPL_PAPER_FONT_FAMILY, EM);
 
   write_text(&page, WPL_FACE_DISPLAY, false, 0, handout->lesson->title);
-  write_text(&page, WPL_FACE_BODY, true, 0, "Predict each answer, then run the commands under it.");
+  write_text(&page, WPL_FACE_BODY, true, 0,
+             _("Predict each answer, then run the commands under it."));
   write_steps(&page, write_task);
-  write_text(&page, WPL_FACE_DISPLAY, false, 0, "Answers");
+  write_text(&page, WPL_FACE_DISPLAY, false, 0, _("Answers"));
   write_text(&page, WPL_FACE_BODY, true, 0, handout->lesson->summary);
   write_steps(&page, write_answer);
 

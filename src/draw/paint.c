@@ -2,6 +2,7 @@
 
 #include "draw/bars.h"
 #include "explain/wording.h"
+#include "model/i18n.h"
 
 #include <math.h>
 
@@ -82,7 +83,7 @@ static void paint_names(WplPainter *painter, const WplLayout *layout) {
 
 /* Hatches the time for which the device was held back on purpose. */
 static void paint_hold(WplPainter *painter, const WplLayout *layout, size_t track) {
-  static const char *const labels[] = {"held while the host queues the work", "held"};
+  static const char *const labels[] = {N_("held while the host queues the work"), N_("held")};
   const WplTrackBox *box = &layout->tracks[track];
   const double left = MAX(wpl_layout_x(layout, 0), layout->plot.x);
   const double top = MAX(box->device_y + 2, 0);
@@ -96,7 +97,7 @@ static void paint_hold(WplPainter *painter, const WplLayout *layout, size_t trac
                     wpl_color_mix(painter->palette.grid, painter->palette.text, 0.1));
 
   for (size_t i = 0; i < G_N_ELEMENTS(labels); i++) {
-    const double width = wpl_painter_set_text(painter, WPL_FACE_SMALL, labels[i], INFINITY);
+    const double width = wpl_painter_set_text(painter, WPL_FACE_SMALL, _(labels[i]), INFINITY);
     const double x = rect.x + (rect.width - width) / 2;
     const double y = rect.y + MIN(rect.height / 2, 1.2 * painter->em);
     if (width + painter->em > rect.width)
@@ -193,7 +194,7 @@ static void paint_overview(WplPainter *painter, const WplLayout *layout) {
   const double x = MIN(strip->x + strip->width * view->start_ns / view->extent_ns,
                        strip->x + strip->width - width);
 
-  wpl_painter_set_text(painter, WPL_FACE_SMALL, "Whole run", strip->x);
+  wpl_painter_set_text(painter, WPL_FACE_SMALL, _("Whole run"), strip->x);
   wpl_painter_show_text(painter, painter->palette.dim_text, left_margin(painter),
                         strip->y + strip->height / 2);
   wpl_painter_clip(painter, *strip);
@@ -242,7 +243,7 @@ static void paint_overflow_sign(WplPainter *painter, const WplLayout *layout) {
   if (layout->tracks[layout->timeline->n_tracks - 1].bottom < plot->y + plot->height + em / 2)
     return;
   const double width =
-      wpl_painter_set_text(painter, WPL_FACE_SMALL, "More lanes ↓", INFINITY) + 1.4 * em;
+      wpl_painter_set_text(painter, WPL_FACE_SMALL, _("More lanes ↓"), INFINITY) + 1.4 * em;
   /* In the corner beside the axis, where it covers no bar. */
   const WplRect pill = {0.5 * em, plot->y / 2 - 0.75 * em, width, 1.5 * em};
   wpl_painter_round_rect(painter, pill, em);
@@ -291,7 +292,7 @@ void wpl_paint_timeline(WplPainter *painter, const WplLayout *layout) {
     return;
   }
   wpl_painter_set_text(painter, WPL_FACE_SMALL,
-                       is_empty ? "Nothing was timed." : layout->timeline->footnote,
+                       is_empty ? _("Nothing was timed.") : layout->timeline->footnote,
                        layout->frame.width - 2 * left_margin(painter));
   wpl_painter_show_text(painter, painter->palette.dim_text, left_margin(painter),
                         layout->footer.y + layout->footer.height / 2);

@@ -1,5 +1,7 @@
 #include "draw/painter.h"
 
+#include "model/i18n.h"
+
 #include <math.h>
 
 #define LINE_SPACING 1.28
@@ -137,7 +139,7 @@ cairo_status_t wpl_cairo_write_to_sink(void *sink, const unsigned char *bytes, u
 
 bool wpl_cairo_check(cairo_status_t status, GError **error) {
   return status == CAIRO_STATUS_SUCCESS ||
-         wpl_fail(error, WPL_CAUSE_BAD_FILE, "the picture cannot be drawn (%s)",
+         wpl_fail(error, WPL_CAUSE_BAD_FILE, _("the picture cannot be drawn (%s)"),
                   cairo_status_to_string(status));
 }
 

@@ -2,6 +2,7 @@
 
 #include "draw/paint.h"
 #include "explain/wording.h"
+#include "model/i18n.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
@@ -34,10 +35,10 @@ static char *describe(const WplTrack *track) {
     return g_strdup_printf("%s: %s · %s · %s", track->heading, title, settings, source);
 
   const int64_t time_ns = wpl_run_time_ns(track->run);
-  return g_strdup_printf("%s · %s · %s%s%s%s", source, settings,
-                         wpl_status_title(track->run->status), time_ns >= 0 ? " · " : "",
-                         time_ns >= 0 ? wpl_format_time(time_ns).text : "",
-                         time_ns >= 0 ? " end to end" : "");
+  return g_strdup_printf(
+      "%s · %s · %s%s", source, settings, wpl_status_title(track->run->status),
+      time_ns >= 0 ? wpl_text_printf(_(" · %s end to end"), wpl_format_time(time_ns).text).text
+                   : "");
 }
 
 static GStrv caption_of(const WplTimeline *timeline) {

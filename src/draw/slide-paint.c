@@ -4,6 +4,7 @@
 #include "draw/paint.h"
 #include "draw/strip.h"
 #include "explain/wording.h"
+#include "model/i18n.h"
 
 #include <math.h>
 #include <string.h>
@@ -43,7 +44,7 @@ static void paint_footer(WplPainter *painter, const WplSlide *slide, WplSlideFra
   for (size_t i = frame->buttons && !frame->notice ? g_strv_length((GStrv)frame->buttons) : 0;
        i > 0; i--) {
     const double width =
-        wpl_painter_set_text(painter, WPL_FACE_BODY, frame->buttons[i - 1], INFINITY) + 0.9 * em;
+        wpl_painter_set_text(painter, WPL_FACE_BODY, _(frame->buttons[i - 1]), INFINITY) + 0.9 * em;
     frame->button_rects[i - 1] = (WplRect){right - width, y - 0.8 * em, width, 1.6 * em};
     wpl_painter_round_rect(painter, frame->button_rects[i - 1], 0.4 * em);
     wpl_set_color(painter->cr, painter->palette.text);
@@ -226,7 +227,7 @@ void wpl_paint_cpu_bar(WplPainter *painter, const WplLayout *layout, const WplRu
   const double end = layout->plot.x + layout->plot.width;
   wpl_painter_fill_rect(painter, (WplRect){MARGIN * em, round(y + 0.2 * em), end - MARGIN * em, 1},
                         palette->grid);
-  wpl_painter_set_text(painter, WPL_FACE_HEADING, "CPU alone", INFINITY);
+  wpl_painter_set_text(painter, WPL_FACE_HEADING, _("CPU alone"), INFINITY);
   wpl_painter_show_text(painter, palette->text, MARGIN * em, middle);
   wpl_painter_round_rect(painter, (WplRect){left, middle - 0.8 * em, right - left, 1.6 * em},
                          0.2 * em);

@@ -3,6 +3,7 @@
 
 #include "explain/compare.h"
 #include "explain/wording.h"
+#include "model/i18n.h"
 
 #define JITTERY_NS 1000000
 
@@ -15,11 +16,11 @@ static char *describe_requests(const GPtrArray *requests) {
   for (size_t i = 0; i < requests->len; i++)
     g_ptr_array_add(runs, wpl_run_new(g_ptr_array_index(requests, i)));
   g_autofree char *title = wpl_runs_title(runs);
-  g_autofree char *size =
-      g_strdup_printf(" · %s elements", wpl_format_short_count(last_of(runs)->request.size).text);
+  g_autofree char *size = g_strdup_printf(_(" · %s elements"),
+                                          wpl_format_short_count(last_of(runs)->request.size).text);
   const bool shares_size =
       ((WplRun *)g_ptr_array_index(runs, 0))->request.size == last_of(runs)->request.size;
-  return g_strconcat("To be run: ", title, shares_size ? size : NULL, NULL);
+  return g_strdup_printf(_("To be run: %s%s"), title, shares_size ? size : "");
 }
 
 static void ask(WplSlide *slide, const WplTalk *talk) {
@@ -35,13 +36,13 @@ static void sum_up(WplSlide *slide, const WplTalk *talk) {
   size_t n_made = 0;
   size_t n_right = 0;
   wpl_talk_score(talk, &n_made, &n_right);
-  slide->kicker = g_strdup("End of the lesson");
+  slide->kicker = g_strdup(_("End of the lesson"));
   slide->title = g_strdup(talk->lesson->title);
   slide->headline = g_strdup(talk->lesson->summary);
   if (n_made > 0)
     slide->detail =
-        g_strdup_printf("%zu of %s came true.", n_right,
-                        wpl_format_plural((int64_t)n_made, "prediction", "predictions").text);
+        g_strdup_printf(_("%zu of %s came true."), n_right,
+                        wpl_format_plural((int64_t)n_made, "%s prediction", "%s predictions").text);
 }
 
 static void reveal(WplSlide *slide, const WplTalk *talk, const GPtrArray *runs) {
@@ -49,10 +50,10 @@ static void reveal(WplSlide *slide, const WplTalk *talk, const GPtrArray *runs) 
   const int answer = wpl_step_answer(step, runs);
   const int prediction = talk->predictions[talk->step];
   const WplText remark = prediction == WPL_UNKNOWN ? (WplText){""}
-                         : prediction == answer    ? (WplText){" (as predicted)"}
-                                                   : wpl_text_printf(" (not %c)", 'A' + prediction);
+                         : prediction == answer    ? wpl_text_printf("%s", _(" (as predicted)"))
+                                                : wpl_text_printf(_(" (not %c)"), 'A' + prediction);
   if (answer != WPL_UNKNOWN)
-    slide->headline = g_strdup_printf("Answer %c%s: %s", 'A' + answer, remark.text,
+    slide->headline = g_strdup_printf(_("Answer %c%s: %s"), 'A' + answer, remark.text,
                                       wpl_clause_at(step->choices, (size_t)answer)->text);
   slide->detail = wpl_step_takeaway(step, runs);
   slide->is_withheld = talk->phase == WPL_PHASE_SHOWING;
@@ -82,23 +83,23 @@ static Bars look_at_bars(const GPtrArray *runs) {
 static const char *note_on(Bars bars) {
   if (bars.are_longer)
     return bars.are_held
-               ? "Timing each step, and the hatched hold, stretch the bars past the total."
-               : "Timing each step stretches the bars past the end-to-end time.";
+               ? _("Timing each step, and the hatched hold, stretch the bars past the total.")
+               : _("Timing each step stretches the bars past the end-to-end time.");
   if (bars.are_shorter)
-    return "The bars are one repetition, and the end-to-end time is the median.";
-  return bars.are_held ? "Hatched: the device was held while the host queued the work." : NULL;
+    return _("The bars are one repetition, and the end-to-end time is the median.");
+  return bars.are_held ? _("Hatched: the device was held while the host queued the work.") : NULL;
 }
 
 static char *verdict_of(const GPtrArray *runs, const WplRun *gravest, bool has_bars) {
   /* So many runs leave no room for a note of its own. */
   if (gravest->status == WPL_STATUS_PASS && runs->len == WPL_MAX_RUNS_IN_A_STEP && has_bars &&
       look_at_bars(runs).are_longer)
-    return g_strdup("Every element is right. Timing each step stretches the bars.");
+    return g_strdup(_("Every element is right. Timing each step stretches the bars."));
   if (gravest->status == WPL_STATUS_PASS && runs->len > 1)
-    return g_strdup("Every element of each run is right.");
+    return g_strdup(_("Every element of each run is right."));
   g_autofree char *verdict = wpl_run_verdict(gravest);
   return gravest->status == WPL_STATUS_PASS
-             ? g_strdup_printf("%s %s end to end.", verdict,
+             ? g_strdup_printf(_("%s %s end to end."), verdict,
                                wpl_format_time(wpl_run_time_ns(gravest)).text)
              : g_steal_pointer(&verdict);
 }
@@ -134,7 +135,7 @@ static void annotate(WplSlide *slide, const WplTalk *talk, const GPtrArray *runs
   g_autofree char *doubts = doubts_matter(slide, talk, runs) ? wpl_runs_doubts(runs) : NULL;
   const char *origin = !is_own ? NULL
                        : talk->fell_back[talk->step]
-                           ? "The device cannot be used, so this is a recording. R tries again."
+                           ? _("The device cannot be used, so this is a recording. R tries again.")
                            : wpl_step_cpu_notice(wpl_talk_step(talk), runs);
   const bool has_room = slide->timeline && runs->len < WPL_MAX_RUNS_IN_A_STEP;
   const char *bars = has_room ? note_on(look_at_bars(runs)) : NULL;
@@ -181,7 +182,7 @@ WplSlide *wpl_slide_new(const WplTalk *talk) {
   else
     slide->title = talk->detour ? wpl_runs_title(runs) : g_strdup(step->question);
   if (talk->phase == WPL_PHASE_ASKING) {
-    slide->kicker = g_strdup_printf("%s · %zu of %u", talk->lesson->title, talk->step + 1,
+    slide->kicker = g_strdup_printf(_("%s · %zu of %u"), talk->lesson->title, talk->step + 1,
                                     talk->lesson->steps->len);
     ask(slide, talk);
   }
@@ -214,10 +215,10 @@ char *wpl_slide_text(const WplSlide *slide) {
   GString *text = g_string_new(NULL);
   g_string_printf(text, "%s\n%s\n", slide->kicker, slide->title);
   for (int i = 0; slide->choices[i]; i++)
-    g_string_append_printf(text, "%c%s: %s\n", 'A' + i, i == slide->prediction ? ", predicted" : "",
-                           slide->choices[i]);
+    g_string_append_printf(text, "%c%s: %s\n", 'A' + i,
+                           i == slide->prediction ? _(", predicted") : "", slide->choices[i]);
   if (slide->rival)
-    g_string_append_printf(text, "CPU alone: %s\n",
+    g_string_append_printf(text, _("CPU alone: %s\n"),
                            wpl_format_time(wpl_run_cpu_ns(slide->rival)).text);
   if (*slide->note)
     g_string_append_printf(text, "%s\n", slide->note);

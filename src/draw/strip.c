@@ -1,5 +1,7 @@
 #include "draw/strip.h"
 
+#include "model/i18n.h"
+
 #include <math.h>
 
 #define BAR_HEIGHT 1.2
@@ -42,21 +44,21 @@ void wpl_paint_strip(WplPainter *painter, const WplRun *run, WplRect rect) {
     paint_wrong(painter, (WplRect){bar.x + bar.width + 3, bar.y, GUARD_WIDTH * em - 3, bar.height});
 
   const WplText last =
-      has_overrun
-          ? wpl_text_printf("%s damaged outside the vector",
-                            wpl_format_plural(check->guard_bytes_damaged, "byte", "bytes").text)
-          : wpl_format_count(check->checked - 1);
+      has_overrun ? wpl_text_printf(
+                        _("%s damaged outside the vector"),
+                        wpl_format_plural(check->guard_bytes_damaged, "%s byte", "%s bytes").text)
+                  : wpl_format_count(check->checked - 1);
   const double last_x =
       rect.x + rect.width - wpl_painter_set_text(painter, WPL_FACE_SMALL, last.text, rect.width);
   wpl_painter_show_text(painter, has_overrun ? palette->wrong : palette->dim_text, last_x, y);
 
   const WplText first =
-      wpl_text_printf("wrong from %s", wpl_format_count(check->first_mismatch).text);
+      wpl_text_printf(_("wrong from %s"), wpl_format_count(check->first_mismatch).text);
   const double width = wpl_painter_set_text(painter, WPL_FACE_LABEL, first.text, INFINITY);
   const double at = bar.x + bar.width * (double)check->first_mismatch / (double)check->checked;
   const double x = check->first_mismatch >= 0 ? MIN(at, last_x - width - em) : last_x;
   if (check->first_mismatch >= 0 && x >= rect.x)
     wpl_painter_show_text(painter, palette->wrong, x, y);
-  if (rect.x + wpl_painter_set_text(painter, WPL_FACE_SMALL, "index 0", INFINITY) + em < x)
+  if (rect.x + wpl_painter_set_text(painter, WPL_FACE_SMALL, _("index 0"), INFINITY) + em < x)
     wpl_painter_show_text(painter, palette->dim_text, rect.x, y);
 }

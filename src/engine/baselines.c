@@ -1,6 +1,7 @@
 #include "engine/baselines.h"
 
 #include "engine/cpu-add.h"
+#include "model/i18n.h"
 
 #include "plan/chunks.h"
 #include "plan/team.h"
@@ -20,14 +21,14 @@ bool wpl_mount_pageable(WplRig *rig, GError **error) {
   pageable->mode = WPL_MODE_PAGEABLE;
   pageable->route = WPL_ROUTE_COPY;
   pageable->start = WPL_START_WARM;
-  wpl_progress_report(rig->progress, "Trying pageable memory, to compare", 0.9);
+  wpl_progress_report(rig->progress, _("Trying pageable memory, to compare"), 0.9);
   return wpl_rig_mount(rig, pageable, error);
 }
 
 bool wpl_time_pageable_baseline(WplRig *rig, GError **error) {
   WplRun *run = rig->run;
   run->baselines.pinning_ns = rig->buffers.pinning_ns;
-  return wpl_rig_time(rig, "pageable memory", &run->baselines.pageable_ns, error);
+  return wpl_rig_time(rig, _("pageable memory"), &run->baselines.pageable_ns, error);
 }
 
 typedef struct {
@@ -99,7 +100,7 @@ bool wpl_time_cpu_baseline(WplRig *rig, GError **error) {
     if (rig->plan->buffers[i].is_input || rig->plan->buffers[i].is_output)
       job.vectors[n++] = rig->buffers.data[i];
 
-  wpl_progress_report(rig->progress, "Adding on the CPU, to compare", 0.93);
+  wpl_progress_report(rig->progress, _("Adding on the CPU, to compare"), 0.93);
   const double guess_ns = guess_one_thread_ns(&job);
   if (guess_ns / (double)n_cores > (double)MAX_CPU_NS)
     return true;
@@ -109,5 +110,5 @@ bool wpl_time_cpu_baseline(WplRig *rig, GError **error) {
           time_on_threads(job, 1, &baselines->cpu_one_ns, error)) &&
          wpl_rig_reset(rig, error) &&
          time_on_threads(job, n_cores, &baselines->cpu_all_ns, error) &&
-         wpl_rig_check(rig, "the CPU’s own add", error);
+         wpl_rig_check(rig, _("the CPU’s own add"), error);
 }

@@ -1,6 +1,7 @@
 #include "engine/buffers.h"
 
 #include "engine/parallel.h"
+#include "model/i18n.h"
 #include "model/units.h"
 
 #include <string.h>
@@ -11,13 +12,13 @@
 static bool refuse(const WplPlan *plan, const char *where, double needed_bytes, size_t n_buffers,
                    int64_t free_bytes, GError **error) {
   const int64_t room_bytes = free_bytes / (int64_t)n_buffers - (int64_t)(2 * WPL_GUARD_BYTES);
-  return wpl_fail(error, WPL_CAUSE_TOO_BIG,
-                  "%s elements do not fit: the run needs %s of %s memory, and %s is free. That is "
-                  "room for %s elements.",
-                  wpl_format_count((int64_t)plan->n_elements).text,
-                  wpl_format_bytes(needed_bytes).text, where,
-                  wpl_format_bytes((double)free_bytes).text,
-                  wpl_format_count(MAX(0, room_bytes) / (int64_t)plan->element_bytes).text);
+  return wpl_fail(
+      error, WPL_CAUSE_TOO_BIG,
+      _("%s elements do not fit: the run needs %s of %s memory, and %s is free. That is "
+        "room for %s elements."),
+      wpl_format_count((int64_t)plan->n_elements).text, wpl_format_bytes(needed_bytes).text, where,
+      wpl_format_bytes((double)free_bytes).text,
+      wpl_format_count(MAX(0, room_bytes) / (int64_t)plan->element_bytes).text);
 }
 
 bool wpl_buffers_fit(const WplPlan *plan, int64_t host_free_bytes, int64_t device_free_bytes,
@@ -46,8 +47,8 @@ bool wpl_buffers_fit(const WplPlan *plan, int64_t host_free_bytes, int64_t devic
   const int64_t free_bytes = device_is_tighter ? usable_bytes : host_free_bytes;
   const double needed_bytes = each_bytes * (double)n_buffers;
   if (n_buffers > 0 && needed_bytes > (double)free_bytes)
-    return refuse(plan, device_is_tighter ? "device" : "host", needed_bytes, n_buffers, free_bytes,
-                  error);
+    return refuse(plan, device_is_tighter ? _("device") : _("host"), needed_bytes, n_buffers,
+                  free_bytes, error);
   return true;
 }
 
@@ -230,10 +231,10 @@ bool wpl_buffers_check_guards(const WplBuffers *buffers, int64_t *n_damaged, cha
     if (!count_damage(buffers, i / 2, behind, &here, error))
       return false;
     if (here > 0 && *n_damaged == 0)
-      *message = g_strdup_printf("Something wrote %s of %s: %s changed.",
-                                 behind ? "past the end" : "before the start",
+      *message = g_strdup_printf(behind ? _("Something wrote past the end of %s: %s changed.")
+                                        : _("Something wrote before the start of %s: %s changed."),
                                  buffers->plan->buffers[i / 2].name,
-                                 wpl_format_plural(here, "guard byte", "guard bytes").text);
+                                 wpl_format_plural(here, "%s guard byte", "%s guard bytes").text);
     *n_damaged += here;
   }
   return true;

@@ -2,6 +2,7 @@
 
 #include "engine/cpu-kernels.h"
 #include "engine/host-info.h"
+#include "model/i18n.h"
 #include "plan/team.h"
 
 #include <string.h>
@@ -69,8 +70,9 @@ static bool cpu_load(WplBackend *backend, const WplPlan *plan, void *const *buff
                      WplTiming timing, GError **error) {
   CpuBackend *self = (CpuBackend *)backend;
   if (timing.timer > WPL_TIMER_EVENTS)
-    return wpl_fail(error, WPL_CAUSE_UNSUPPORTED,
-                    "The hardware timer needs a GPU. The CPU device is timed by the host’s clock.");
+    return wpl_fail(
+        error, WPL_CAUSE_UNSUPPORTED,
+        _("The hardware timer needs a GPU. The CPU device is timed by the host’s clock."));
   self->plan = plan;
   self->buffers = buffers;
   self->kernels = g_new0(WplCpuKernel, plan->steps->len);
@@ -79,10 +81,10 @@ static bool cpu_load(WplBackend *backend, const WplPlan *plan, void *const *buff
     if (step->kind != WPL_STEP_LAUNCH)
       continue;
     if (step->launch.n_blocks == 0)
-      return wpl_fail(error, WPL_CAUSE_BROKE, "The launch is refused: its grid has no blocks.");
+      return wpl_fail(error, WPL_CAUSE_BROKE, _("The launch is refused: its grid has no blocks."));
     self->kernels[i] = wpl_cpu_kernel_find(step->launch.kernel);
     if (!self->kernels[i])
-      return wpl_fail(error, WPL_CAUSE_BROKE, "There is no kernel “%s”.", step->launch.kernel);
+      return wpl_fail(error, WPL_CAUSE_BROKE, _("There is no kernel “%s”."), step->launch.kernel);
   }
   return true;
 }
@@ -90,13 +92,13 @@ static bool cpu_load(WplBackend *backend, const WplPlan *plan, void *const *buff
 static bool cpu_review(WplBackend *backend, WplRun *run, GError **error) {
   const WplPlan *plan = ((CpuBackend *)backend)->plan;
   const bool is_unpinned = plan->mode != WPL_MODE_PAGEABLE && plan->mode != WPL_MODE_MAPPED;
-  const char *streams = plan->n_streams > 1 ? "On the CPU, one thread does the work of every "
-                                              "stream and thread in turn, so nothing overlaps."
+  const char *streams = plan->n_streams > 1 ? _("On the CPU, one thread does the work of every "
+                                                "stream and thread in turn, so nothing overlaps.")
                                             : NULL;
   run->timer = g_strdup("host-clock");
   run->timer_floor_ns = measure_floor();
-  run->note =
-      is_unpinned ? g_strjoin(" ", wpl_modes[plan->mode].on_cpu, streams, NULL) : g_strdup(streams);
+  run->note = is_unpinned ? g_strjoin(" ", _(wpl_modes[plan->mode].on_cpu), streams, NULL)
+                          : g_strdup(streams);
   return true;
 }
 

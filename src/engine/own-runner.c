@@ -2,6 +2,7 @@
 
 #include "engine/timings.h"
 #include "kernel/hints.h"
+#include "model/i18n.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -37,8 +38,9 @@ static WplSample widened(const WplSample *task, const WplRequest *request) {
 static bool complete(WplRequest *request, const WplProgram *program, const WplSample *task,
                      GError **error) {
   if (request->strategy == WPL_STRATEGY_FASTEST || request->variant == WPL_VARIANT_TUNED)
-    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
-                    "--strategy=fastest and --kernel=tuned choose among Warpline’s own kernels.");
+    return wpl_fail(
+        error, WPL_CAUSE_BAD_REQUEST,
+        _("--strategy=fastest and --kernel=tuned choose among Warpline’s own kernels."));
   take_shape(request, program, task);
   request->baselines = WPL_BASELINES_NONE;
   request->timeout_s = isnan(request->timeout_s) ? WPL_KERNEL_TIMEOUT_S : request->timeout_s;
@@ -49,7 +51,7 @@ static void blame_source(WplRun *run) {
   const WplDiagnostic *first = wpl_diagnostics_first_error(run->own.diagnostics);
   run->status = WPL_STATUS_FAIL;
   run->message = first->line > 0
-                     ? g_strdup_printf("Line %" PRId64 ": %s", first->line, first->message)
+                     ? g_strdup_printf(_("Line %" PRId64 ": %s"), first->line, first->message)
                      : g_strdup(first->message);
 }
 
@@ -110,7 +112,7 @@ static bool check_other_sizes(WplRig *rig, Sequel *sequel, GError **error) {
   const int64_t most =
       run->request.grid > 0 ? run->request.size / MAX(run->request.chunks, 1) : INT64_MAX;
   const bool is_matrix_by_hand = run->request.grid > 0 && rig->sample->default_block_y > 0;
-  wpl_progress_report(rig->progress, "Checking awkward sizes", 0.88);
+  wpl_progress_report(rig->progress, _("Checking awkward sizes"), 0.88);
   run->own.n_other_sizes = 0;
   for (size_t i = 0; i < G_N_ELEMENTS(awkward_sizes); i++) {
     const int64_t size = awkward_sizes[i];
@@ -156,7 +158,7 @@ static bool time_solution(WplRig *rig, const Sequel *sequel, GError **error) {
   g_autoptr(WplRun) solved = wpl_run_new(&run->request);
   if (!text || run->request.work > 1 || run->request.start == WPL_START_COLD)
     return true;
-  wpl_progress_report(rig->progress, "Timing the tuned solution", 0.92);
+  wpl_progress_report(rig->progress, _("Timing the tuned solution"), 0.92);
   g_autoptr(WplProgram) solution = wpl_compile(sequel->compiler, text, &task,
                                                rig->backend->device.capability, &solved->own, NULL);
   if (!solution)
@@ -174,7 +176,8 @@ static bool time_solution(WplRig *rig, const Sequel *sequel, GError **error) {
 /* The back end holds one plan at a time, so the other sizes wait until the rig is clear. */
 static bool go_on(WplRig *rig, void *data, GError **error) {
   if (rig->run->own.printed_bytes > 0)
-    wpl_run_warn(rig->run, "printing", "The kernel prints, which takes far longer than its work.");
+    wpl_run_warn(rig->run, "printing",
+                 _("The kernel prints, which takes far longer than its work."));
   return rig->run->status != WPL_STATUS_PASS ||
          (time_solution(rig, data, error) && wpl_rig_clear(rig, error) &&
           (!rig->sample->is_exercise || check_other_sizes(rig, data, error)));
@@ -193,8 +196,9 @@ void wpl_own_measure(WplCompiler *compiler, const WplProgram *program, WplBacken
   wpl_explain_fault(run, complaints);
   if (sequel.trial_size > 0) {
     g_autofree char *cause = run->message;
-    run->message = g_strdup_printf("It is right for %s, but not for %s. %s",
-                                   wpl_format_plural(run->request.size, "element", "elements").text,
-                                   wpl_format_count(sequel.trial_size).text, cause);
+    run->message =
+        g_strdup_printf(_("It is right for %s, but not for %s. %s"),
+                        wpl_format_plural(run->request.size, "%s element", "%s elements").text,
+                        wpl_format_count(sequel.trial_size).text, cause);
   }
 }

@@ -3,6 +3,7 @@
 #include "engine/host-info.h"
 #include "engine/timings.h"
 #include "engine/verify.h"
+#include "model/i18n.h"
 
 #define MAX_QUICK_PASSES 7
 
@@ -39,7 +40,7 @@ static bool check_mapping(const WplRig *rig, GError **error) {
   for (size_t i = 0; i < rig->plan->n_buffers && !rig->backend->can_map_host_memory; i++)
     if (wpl_plan_maps(rig->plan, i))
       return wpl_fail(error, WPL_CAUSE_UNSUPPORTED,
-                      "This GPU cannot map host memory (canMapHostMemory is 0).");
+                      _("This GPU cannot map host memory (canMapHostMemory is 0)."));
   return true;
 }
 
@@ -65,7 +66,7 @@ bool wpl_rig_mount(WplRig *rig, const WplRequest *request, GError **error) {
     return false;
 
   if (is_first)
-    wpl_progress_report(rig->progress, "Allocating memory", 0.05);
+    wpl_progress_report(rig->progress, _("Allocating memory"), 0.05);
   const int64_t start_ns = wpl_now_ns();
   if (!wpl_buffers_allocate(&rig->buffers, error))
     return false;
@@ -73,7 +74,7 @@ bool wpl_rig_mount(WplRig *rig, const WplRequest *request, GError **error) {
 
   rig->is_loaded = true;
   if (is_first)
-    wpl_progress_report(rig->progress, "Filling the inputs", 0.1);
+    wpl_progress_report(rig->progress, _("Filling the inputs"), 0.1);
   return backend->class->load(backend, rig->plan, rig->buffers.data,
                               (WplTiming){request->timer, request->start == WPL_START_COLD},
                               error) &&
@@ -97,7 +98,7 @@ bool wpl_rig_check(WplRig *rig, const char *way, GError **error) {
   wpl_add_time_since(&run->overhead.checking_ns, start_ns);
   if (way && run->status == WPL_STATUS_FAIL) {
     g_autofree char *message = run->message;
-    run->message = g_strdup_printf("%s That was while timing another way: %s.", message, way);
+    run->message = g_strdup_printf(_("%s That was while timing another way: %s."), message, way);
   }
   return true;
 }

@@ -4,6 +4,7 @@
 #include "engine/baselines.h"
 #include "engine/timings.h"
 #include "engine/tuner.h"
+#include "model/i18n.h"
 
 /* Each step of each repetition is kept until the medians are known. */
 #define MAX_STEP_TIMES 10000000
@@ -16,7 +17,7 @@
 
 static bool check(WplRig *rig, double fraction, GError **error) {
   wpl_console_hush(rig->console);
-  wpl_progress_report(rig->progress, "Checking every element", fraction);
+  wpl_progress_report(rig->progress, _("Checking every element"), fraction);
   return wpl_rig_check(rig, NULL, error);
 }
 
@@ -27,7 +28,7 @@ static bool repeat(WplRig *rig, WplTimings *timings, GError **error) {
   const int64_t count = rig->run->request.repeat;
   for (int64_t i = 0; i < count; i++) {
     const WplText stage =
-        wpl_text_printf(WPL_STAGE_TIMING "repetition %s of %s", wpl_format_count(i + 1).text,
+        wpl_text_printf(_("%srepetition %s of %s"), WPL_STAGE_TIMING, wpl_format_count(i + 1).text,
                         wpl_format_count(count).text);
     wpl_progress_report(rig->progress, stage.text, 0.4 + 0.45 * (double)i / (double)count);
     if (!backend->class->time_total(backend, wpl_timings_total(timings, (size_t)i), error) ||
@@ -45,10 +46,10 @@ static bool measure_warm(WplRig *rig, GError **error) {
   int64_t once_ns = 0;
   if (run->request.repeat > max_repeat)
     return wpl_fail(
-        error, WPL_CAUSE_BAD_REQUEST, "A plan of %s steps takes at most %s repetitions.",
+        error, WPL_CAUSE_BAD_REQUEST, _("A plan of %s steps takes at most %s repetitions."),
         wpl_format_count(rig->plan->steps->len).text, wpl_format_count(max_repeat).text);
 
-  wpl_progress_report(rig->progress, "Warming up", 0.3);
+  wpl_progress_report(rig->progress, _("Warming up"), 0.3);
   if (!backend->class->time_total(backend, &once_ns, error) || !check(rig, 0.35, error))
     return false;
   /* A person who is changing a kernel wants the answer at once. */
@@ -71,7 +72,7 @@ static bool measure_cold(WplRig *rig, GError **error) {
   g_autoptr(WplTimings) timings = wpl_timings_new(rig->plan, 1);
   WplRepetition *first = wpl_timings_repetition(timings, 0);
   run->request.repeat = 1;
-  wpl_progress_report(rig->progress, "Making the first pass", 0.3);
+  wpl_progress_report(rig->progress, _("Making the first pass"), 0.3);
   if (!backend->class->time_steps(backend, first, error) ||
       !backend->class->review(backend, run, error) || !check(rig, 0.6, error))
     return false;
@@ -110,10 +111,11 @@ static bool choose(WplRig *rig, GError **error) {
 static void warn_of_noise(WplRun *run) {
   const int64_t noise_ns = wpl_spread_noise_ns(&run->spread);
   if (noise_ns > NOISY_NS && (double)noise_ns > NOISY_SHARE * (double)run->total_ns)
-    wpl_run_warn(run, "noise",
-                 "The repetitions differ by ± %s, so the total is rough. Close other programs, or "
-                 "repeat it more often.",
-                 wpl_format_share((double)noise_ns / (double)run->total_ns).text);
+    wpl_run_warn(
+        run, "noise",
+        _("The repetitions differ by ± %s, so the total is rough. Close other programs, or "
+          "repeat it more often."),
+        wpl_format_share((double)noise_ns / (double)run->total_ns).text);
 }
 
 static bool time_baselines(WplRig *rig, WplAffinity *affinity, GError **error) {
@@ -142,7 +144,7 @@ static bool time_baselines(WplRig *rig, WplAffinity *affinity, GError **error) {
 
 static bool measure(WplRig *rig, GError **error) {
   WplRun *run = rig->run;
-  wpl_progress_report(rig->progress, "Opening the device", 0);
+  wpl_progress_report(rig->progress, _("Opening the device"), 0);
   if (!choose(rig, error) || !wpl_rig_mount(rig, &run->request, error) ||
       !(run->request.start == WPL_START_COLD ? measure_cold : measure_warm)(rig, error))
     return false;
@@ -156,13 +158,14 @@ void wpl_run_rig(WplRig *rig, WplSequel sequel, void *data) {
   const int64_t node = rig->backend->device.numa_node;
   wpl_device_copy(&rig->run->device, &rig->backend->device);
   if (!wpl_affinity_enter(&affinity, "/", node))
-    wpl_run_warn(rig->run, "numa",
-                 "This process may use no core of the GPU’s NUMA node, %s, so copies may be slower "
-                 "than they can be.",
-                 wpl_format_count(node).text);
+    wpl_run_warn(
+        rig->run, "numa",
+        _("This process may use no core of the GPU’s NUMA node, %s, so copies may be slower "
+          "than they can be."),
+        wpl_format_count(node).text);
   const bool ok = measure(rig, &error) &&
                   (sequel ? sequel(rig, data, &error) : time_baselines(rig, &affinity, &error));
-  wpl_progress_report(rig->progress, "Freeing memory", 0.97);
+  wpl_progress_report(rig->progress, _("Freeing memory"), 0.97);
   if (!wpl_rig_clear(rig, ok ? &error : NULL) || !ok)
     wpl_run_set_error(rig->run, error);
   wpl_affinity_leave(&affinity);

@@ -2,9 +2,11 @@
 #pragma once
 
 #include "engine/rig.h"
+#include "model/i18n.h"
 
 /* How each stage begins that comes many times over, between timed passes. */
-#define WPL_STAGE_TIMING "Timing "
+/* Translators: this starts a phrase, as in “Timing repetition 3 of 9”. */
+#define WPL_STAGE_TIMING _("Timing ")
 
 /* Always gives a finished run. A refusal or a fault is in its status, cause and message. */
 WplRun *wpl_run_sample(WplBackend *backend, const WplSample *sample, const WplRequest *request,

@@ -2,6 +2,7 @@
 
 #include "engine/runner.h"
 #include "explain/wording.h"
+#include "model/i18n.h"
 #include "plan/team.h"
 
 #include <math.h>
@@ -51,7 +52,9 @@ bool wpl_match_work_to_copies(WplRig *rig, GError **error) {
 
   for (size_t round = 0; round < MAX_WORK_ROUNDS; round++) {
     double ratio = 1;
-    wpl_progress_report(rig->progress, WPL_STAGE_TIMING "the kernel against its copies", 0.15);
+    wpl_progress_report(
+        rig->progress, wpl_text_printf(_("%sthe kernel against its copies"), WPL_STAGE_TIMING).text,
+        0.15);
     if (!wpl_rig_mount(rig, whole, error) || !weigh_kernel(rig, &ratio, error))
       return false;
     const int64_t next =
@@ -159,7 +162,8 @@ static GArray *list_candidates(const WplRig *rig) {
 /* A way that does not fit, or that the GPU cannot take, keeps a total of INT64_MAX. */
 static bool try_candidate(WplRig *rig, Candidate *candidate, double fraction, GError **error) {
   g_autoptr(GError) cause = NULL;
-  g_autofree char *stage = g_strconcat(WPL_STAGE_TIMING "another way: ", candidate->name, NULL);
+  g_autofree char *stage =
+      g_strdup_printf(_("%sanother way: %s"), WPL_STAGE_TIMING, candidate->name);
   int64_t total_ns = 0;
   wpl_progress_report(rig->progress, stage, 0.1 + 0.2 * fraction);
   if (wpl_rig_mount(rig, candidate->request, &cause) &&

@@ -1,6 +1,7 @@
 #include "engine/verify.h"
 
 #include "engine/parallel.h"
+#include "model/i18n.h"
 #include "model/units.h"
 
 #include <math.h>
@@ -164,15 +165,17 @@ static void compare(const WplBuffers *buffers, WplCheck *check) {
 /* NULL if the values are right. */
 static char *describe_wrong_values(const WplSample *sample, const WplCheck *check) {
   if (check->mismatches > 0)
-    return g_strdup_printf("%s of %s %s wrong. The first is at index %s: expected %s, found %s.",
-                           wpl_format_count(check->mismatches).text,
-                           wpl_format_plural(check->checked, "element", "elements").text,
-                           check->mismatches == 1 ? "is" : "are",
-                           wpl_format_count(check->first_mismatch).text, check->expected,
-                           g_str_equal(check->actual, WPL_UNWRITTEN) ? "it " WPL_UNWRITTEN
-                                                                     : check->actual);
+    return g_strdup_printf(
+        ngettext("%s of %s is wrong. The first is at index %s: expected %s, found %s.",
+                 "%s of %s are wrong. The first is at index %s: expected %s, found %s.",
+                 check->mismatches),
+        wpl_format_count(check->mismatches).text,
+        wpl_format_plural(check->checked, "%s element", "%s elements").text,
+
+        wpl_format_count(check->first_mismatch).text, check->expected,
+        g_str_equal(check->actual, WPL_UNWRITTEN) ? _("it unwritten") : check->actual);
   if (check->relative_l2_error >= sample->max_l2_error)
-    return g_strdup_printf("The relative L2 error is %g, and must be under %g.",
+    return g_strdup_printf(_("The relative L2 error is %g, and must be under %g."),
                            check->relative_l2_error, sample->max_l2_error);
   return NULL;
 }

@@ -1,6 +1,7 @@
 #include "explain/compare.h"
 
 #include "explain/wording.h"
+#include "model/i18n.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -54,29 +55,24 @@ static char *trait_size(const WplRun *run) {
 }
 
 static char *trait_mode(const WplRun *run) {
-  return run->request.mode >= 0 ? g_strdup(wpl_modes[run->request.mode].title) : NULL;
+  return run->request.mode >= 0 ? g_strdup(_(wpl_modes[run->request.mode].title)) : NULL;
 }
 
 static char *trait_kernel(const WplRun *run) {
   if (run->request.variant == WPL_VARIANT_UNKNOWN)
     return NULL;
-  return g_strdup(run->request.variant == WPL_VARIANT_TUNED ? "Tuned kernel" : "Simple kernel");
+  return g_strdup(run->request.variant == WPL_VARIANT_TUNED ? _("Tuned kernel")
+                                                            : _("Simple kernel"));
 }
 
 static char *trait_block(const WplRun *run) {
   if (run->request.block < 0)
     return NULL;
-  WplText text = wpl_launch_text(&run->request);
-  text.text[0] = g_ascii_toupper(text.text[0]);
-  return g_strdup(text.text);
+  return wpl_capitalized(wpl_launch_text(&run->request).text);
 }
 
 static char *trait_source(const WplRun *run) {
   return run->request.source_name ? wpl_printable(run->request.source_name) : NULL;
-}
-
-static char *capitalized(const char *text) {
-  return g_strdup_printf("%c%s", g_ascii_toupper(*text), text + 1);
 }
 
 /* A mode's own route goes without saying, unless another run's is different. */
@@ -86,11 +82,11 @@ static char *trait_way(const WplRun *run) {
   way->start = WPL_START_UNKNOWN;
   way->timer = WPL_TIMER_UNKNOWN;
   g_autofree char *text = wpl_request_knobs(way);
-  return run->request.sample ? capitalized(*text ? text : "all at once") : NULL;
+  return run->request.sample ? wpl_capitalized(*text ? text : _("all at once")) : NULL;
 }
 
 static char *trait_of_knob(const WplRun *run, WplKnob knob) {
-  return run->request.sample ? capitalized(wpl_knob_phrase(&run->request, knob).text) : NULL;
+  return run->request.sample ? wpl_capitalized(wpl_knob_phrase(&run->request, knob).text) : NULL;
 }
 
 static char *trait_work(const WplRun *run) {
@@ -111,7 +107,7 @@ static char *trait_timer(const WplRun *run) {
 
 static char *trait_gpu(const WplRun *run) {
   return run->device.index >= 0
-             ? g_strdup_printf("GPU %s", wpl_format_count(run->device.index).text)
+             ? g_strdup_printf(_("GPU %s"), wpl_format_count(run->device.index).text)
              : NULL;
 }
 
@@ -160,28 +156,28 @@ char *wpl_run_distinction(const WplRun *run, const GPtrArray *runs) {
       has_twin |= g_str_equal(traits, other_traits);
   }
   if (!*traits)
-    return g_strdup_printf("Run %zu", place);
-  return has_twin ? g_strdup_printf("%s, run %zu", traits, place) : g_steal_pointer(&traits);
+    return g_strdup_printf(_("Run %zu"), place);
+  return has_twin ? g_strdup_printf(_("%s, run %zu"), traits, place) : g_steal_pointer(&traits);
 }
 
 char *wpl_comparison_phrase(WplComparison comparison, const char *baseline_name) {
-  const char *caveat = comparison.has_wrong_result          ? ", but a result is wrong"
-                       : comparison.noise_ns == WPL_UNKNOWN ? " (the noise is not known)"
+  const char *caveat = comparison.has_wrong_result          ? _(", but a result is wrong")
+                       : comparison.noise_ns == WPL_UNKNOWN ? _(" (the noise is not known)")
                                                             : "";
 
   switch (comparison.outcome) {
   case WPL_OUTCOME_FASTER:
-    return g_strdup_printf("%s as fast as %s%s", wpl_format_ratio(1 / comparison.ratio).text,
+    return g_strdup_printf(_("%s as fast as %s%s"), wpl_format_ratio(1 / comparison.ratio).text,
                            baseline_name, caveat);
   case WPL_OUTCOME_SLOWER:
-    return g_strdup_printf("takes %s as long as %s%s", wpl_format_ratio(comparison.ratio).text,
+    return g_strdup_printf(_("takes %s as long as %s%s"), wpl_format_ratio(comparison.ratio).text,
                            baseline_name, caveat);
   case WPL_OUTCOME_NOISE:
-    return g_strdup_printf("the same as %s, within the noise", baseline_name);
+    return g_strdup_printf(_("the same as %s, within the noise"), baseline_name);
   case WPL_OUTCOME_NO_TIME:
     break;
   }
-  return g_strdup_printf("no time to compare with %s", baseline_name);
+  return g_strdup_printf(_("no time to compare with %s"), baseline_name);
 }
 
 char *wpl_comparison_describe(const WplRun *run, const GPtrArray *runs) {
@@ -210,8 +206,8 @@ bool wpl_comparison_sum_up(const GPtrArray *runs, char **headline, char **detail
   g_autofree char *winner = wpl_run_distinction(quickest, runs);
   g_autofree char *loser = wpl_run_distinction(slowest, runs);
   g_autofree char *phrase = wpl_comparison_phrase(comparison, loser);
-  *headline = g_strdup_printf("%s was %s.", winner, phrase);
-  *detail = g_strdup_printf("It took %s against %s, a difference of %s.",
+  *headline = g_strdup_printf(_("%s was %s."), winner, phrase);
+  *detail = g_strdup_printf(_("It took %s against %s, a difference of %s."),
                             wpl_format_time(wpl_run_time_ns(quickest)).text,
                             wpl_format_time(wpl_run_time_ns(slowest)).text, difference.text);
   return true;

@@ -1,6 +1,7 @@
 #include "explain/curves.h"
 
 #include "explain/wording.h"
+#include "model/i18n.h"
 #include "model/rate.h"
 #include "samples/samples.h"
 
@@ -19,8 +20,8 @@
 #define FIT_REACH 4.0
 
 const char *const wpl_part_names[] = {"total", "h2d", "kernel", "d2h", NULL};
-const char *const wpl_part_titles[] = {"End to end", "To the device", "Kernel", "From the device",
-                                       NULL};
+const char *const wpl_part_titles[] = {N_("End to end"), N_("To the device"), N_("Kernel"),
+                                       N_("From the device"), NULL};
 
 static const WplSpanKind part_kinds[WPL_N_PARTS] = {[WPL_PART_H2D] = WPL_SPAN_H2D,
                                                     [WPL_PART_KERNEL] = WPL_SPAN_KERNEL,
@@ -186,8 +187,12 @@ static void gather(WplCurve *curve, const GPtrArray *sweep, WplPart part) {
       g_array_remove_index(curve->points, i - 1);
 }
 
-static void add_remark(GString *text, const char *name, const char *value) {
-  g_string_append_printf(text, "%s%s%s", text->len > 0 ? " · " : "", name, value);
+G_GNUC_PRINTF(2, 3) static void add_remark(GString *text, const char *format, ...) {
+  va_list args;
+  va_start(args, format);
+  g_string_append(text, text->len > 0 ? " · " : "");
+  g_string_append_vprintf(text, format, args);
+  va_end(args);
 }
 
 static void race_the_cpu(WplCurve *curve, const WplCurve *cpu, WplAxis axis, GString *remark) {
@@ -209,16 +214,14 @@ static void race_the_cpu(WplCurve *curve, const WplCurve *cpu, WplAxis axis, GSt
   if (n_races == 0)
     return;
   if (n_ahead == n_races) {
-    add_remark(remark, "ahead of the CPU at every point", "");
+    add_remark(remark, _("ahead of the CPU at every point"));
   } else if (ahead_from) {
     curve->overtakes = ahead_from;
-    add_remark(remark, "overtakes the CPU at ", wpl_format_x(axis, ahead_from->x).text);
+    add_remark(remark, _("overtakes the CPU at %s"), wpl_format_x(axis, ahead_from->x).text);
   } else {
-    add_remark(remark,
-               is_level      ? "ends level with the CPU"
-               : n_ahead > 0 ? "ends behind the CPU"
-                             : "never overtakes the CPU",
-               "");
+    add_remark(remark, is_level      ? _("ends level with the CPU")
+                       : n_ahead > 0 ? _("ends behind the CPU")
+                                     : _("never overtakes the CPU"));
   }
 }
 
@@ -227,11 +230,11 @@ static void read_curve(WplCurve *curve, const WplCurve *cpu, WplAxis axis) {
   if (axis == WPL_AXIS_SIZE) {
     curve->fit = wpl_fit_points(curve->points);
     if (!isnan(curve->fit.latency_ns))
-      add_remark(remark, "latency ", wpl_format_time(llround(curve->fit.latency_ns)).text);
+      add_remark(remark, _("latency %s"), wpl_format_time(llround(curve->fit.latency_ns)).text);
     if (!isnan(curve->fit.peak_bytes_per_s))
-      add_remark(remark, "peak ", wpl_format_rate(curve->fit.peak_bytes_per_s).text);
+      add_remark(remark, _("peak %s"), wpl_format_rate(curve->fit.peak_bytes_per_s).text);
     if (!isnan(curve->fit.half_peak_x))
-      add_remark(remark, "half at ", wpl_format_bytes(round(curve->fit.half_peak_x)).text);
+      add_remark(remark, _("half at %s"), wpl_format_bytes(round(curve->fit.half_peak_x)).text);
   } else {
     const WplPoint *best = NULL;
     for (size_t i = 0; i < curve->points->len; i++) {
@@ -240,10 +243,8 @@ static void read_curve(WplCurve *curve, const WplCurve *cpu, WplAxis axis) {
         best = point;
     }
     if (best)
-      add_remark(remark, "quickest at ",
-                 wpl_text_printf("%s, in %s", wpl_format_x(axis, best->x).text,
-                                 wpl_format_time(llround(best->ns)).text)
-                     .text);
+      add_remark(remark, _("quickest at %s, in %s"), wpl_format_x(axis, best->x).text,
+                 wpl_format_time(llround(best->ns)).text);
   }
   race_the_cpu(curve, cpu, axis, remark);
   curve->remark = g_string_free(remark, FALSE);
@@ -280,13 +281,13 @@ static void add_limit(GPtrArray *curves, const GPtrArray *sweeps, size_t index, 
   if (limit->points->len == 0 || has_same_limit(curves, limit))
     return;
   limit->remark = g_strdup_printf(
-      "%s in theory%s",
+      _("%s in theory%s"),
       wpl_format_rate(wpl_point_rate(&g_array_index(limit->points, WplPoint, 0))).text,
-      part == WPL_PART_TOTAL    ? ", with both directions at work at once"
-      : part == WPL_PART_KERNEL ? "; data in the cache can beat it"
+      part == WPL_PART_TOTAL    ? _(", with both directions at work at once")
+      : part == WPL_PART_KERNEL ? _("; data in the cache can beat it")
                                 : "");
   add_curve(curves, g_steal_pointer(&limit), sweeps,
-            part == WPL_PART_KERNEL ? "Memory’s limit" : "Link’s limit");
+            part == WPL_PART_KERNEL ? _("Memory’s limit") : _("Link’s limit"));
 }
 
 GPtrArray *wpl_curves_new(const GPtrArray *sweeps, WplPart part) {
@@ -300,10 +301,10 @@ GPtrArray *wpl_curves_new(const GPtrArray *sweeps, WplPart part) {
       gather(curve, sweep, part);
       if (curve->points->len > 0)
         read_curve(curve, cpu, wpl_sweep_tag(sweep)->axis);
-      add_curve(curves, curve, sweeps, wpl_modes[mode].title);
+      add_curve(curves, curve, sweeps, _(wpl_modes[mode].title));
     }
-    cpu->remark = g_strdup("the better of one thread and all cores, with vector instructions");
-    add_curve(curves, cpu, sweeps, "CPU at its best");
+    cpu->remark = g_strdup(_("the better of one thread and all cores, with vector instructions"));
+    add_curve(curves, cpu, sweeps, _("CPU at its best"));
     add_limit(curves, sweeps, i, part);
   }
   return curves;
@@ -316,8 +317,9 @@ char *wpl_sweeps_omission(const GPtrArray *sweeps, WplPart part) {
     for (size_t j = 0; j < sweep->len; j++)
       count += is_too_short(g_ptr_array_index(sweep, j), part);
   }
-  return count ? g_strdup_printf("%s too short for this timer",
-                                 wpl_format_plural(count, "point is", "points are").text)
+  return count ? g_strdup_printf(ngettext("%s point is too short for this timer",
+                                          "%s points are too short for this timer", count),
+                                 wpl_format_count(count).text)
                : NULL;
 }
 

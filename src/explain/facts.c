@@ -1,6 +1,7 @@
 /* The lists of named values that wording.h offers. */
 #include "explain/wording.h"
 
+#include "model/i18n.h"
 #include "model/rate.h"
 
 #include <inttypes.h>
@@ -32,22 +33,25 @@ void wpl_facts_add(GArray *facts, const char *name, const char *format, ...) {
 static void add_spread(GArray *facts, const WplSpread *spread) {
   g_autofree char *description = wpl_spread_describe(spread);
   if (description && spread->count > 1)
-    wpl_facts_add(facts, "Spread", "%s %s", wpl_format_time(spread->median_ns).text, description);
+    wpl_facts_add(facts, _("Spread"), "%s %s", wpl_format_time(spread->median_ns).text,
+                  description);
 }
 
 static void add_rate(GArray *facts, const WplRun *run, const WplSpan *span) {
   const WplRate rate = wpl_rate_of_span(run, span);
   const WplText speed = wpl_format_rate(rate.bytes_per_s);
   if (!isnan(rate.share_of_peak) && span->kind == WPL_SPAN_D2D)
-    wpl_facts_add(facts, "Rate", "%s copied; read plus written, that is %s of the memory’s peak",
-                  speed.text, wpl_format_share(rate.share_of_peak).text);
+    wpl_facts_add(facts, _("Rate"),
+                  _("%s copied; read plus written, that is %s of the memory’s peak"), speed.text,
+                  wpl_format_share(rate.share_of_peak).text);
   else if (!isnan(rate.share_of_peak))
-    wpl_facts_add(facts, "Rate", "%s, %s of the %s’s peak", speed.text,
-                  wpl_format_share(rate.share_of_peak).text,
-                  rate.limit == WPL_LIMIT_LINK ? "link" : "memory");
+    wpl_facts_add(facts, _("Rate"),
+                  rate.limit == WPL_LIMIT_LINK ? _("%s, %s of the link’s peak")
+                                               : _("%s, %s of the memory’s peak"),
+                  speed.text, wpl_format_share(rate.share_of_peak).text);
   else if (!isnan(rate.bytes_per_s))
-    wpl_facts_add(facts, "Rate", "%s%s", speed.text,
-                  rate.cached ? ", helped by the GPU’s cache" : "");
+    wpl_facts_add(facts, _("Rate"), "%s%s", speed.text,
+                  rate.cached ? _(", helped by the GPU’s cache") : "");
 }
 
 static WplText dimensions(const uint32_t sizes[3]) {
@@ -56,64 +60,71 @@ static WplText dimensions(const uint32_t sizes[3]) {
   return wpl_text_printf("%u×%u×%u", sizes[0], MAX(sizes[1], 1), MAX(sizes[2], 1));
 }
 
+static uint32_t largest(const uint32_t sizes[3]) {
+  return MAX(sizes[0], MAX(sizes[1], sizes[2]));
+}
+
 static void add_origin(GArray *facts, const WplRun *run, size_t index) {
   const WplSpan *span = &run->spans.items[index];
   const WplSpanDetail *detail = wpl_spans_detail(&run->spans, span);
   const size_t partner = wpl_spans_partner(&run->spans, index);
 
   if (span->stream == 0 && run->request.default_stream > WPL_DEFAULT_STREAM_NONE)
-    wpl_facts_add(facts, "Stream", "the default stream");
+    wpl_facts_add(facts, _("Stream"), _("the default stream"));
   else if (span->stream >= 0)
-    wpl_facts_add(facts, "Stream", "%d", span->stream);
+    wpl_facts_add(facts, _("Stream"), "%d", span->stream);
   if (detail->device >= 0)
     wpl_facts_add(facts, "GPU", "%" PRId64, detail->device);
   if (detail->memory >= 0)
-    wpl_facts_add(facts, "Host memory", "%s", wpl_host_memory_names[detail->memory]);
+    wpl_facts_add(facts, _("Host memory"), "%s", _(wpl_host_memory_names[detail->memory]));
   if (detail->pid >= 0)
-    wpl_facts_add(facts, "Process", "%" PRId64, detail->pid);
+    wpl_facts_add(facts, _("Process"), "%" PRId64, detail->pid);
   if (detail->tid >= 0)
-    wpl_facts_add(facts, "Thread", "%" PRId64, detail->tid);
+    wpl_facts_add(facts, _("Thread"), "%" PRId64, detail->tid);
   if (detail->grid[0] > 0) {
-    const WplText grid = dimensions(detail->grid);
-    const WplText block = dimensions(detail->block);
-    wpl_facts_add(facts, "Launch", "%s block%s of %s thread%s", grid.text,
-                  g_str_equal(grid.text, "1") ? "" : "s", block.text,
-                  g_str_equal(block.text, "1") ? "" : "s");
+    const WplText grid = wpl_text_printf(ngettext("%s block", "%s blocks", largest(detail->grid)),
+                                         dimensions(detail->grid).text);
+    const WplText block =
+        wpl_text_printf(ngettext("%s thread", "%s threads", largest(detail->block)),
+                        dimensions(detail->block).text);
+    wpl_facts_add(facts, _("Launch"), _("%s of %s"), grid.text, block.text);
   }
   if (detail->registers >= 0)
-    wpl_facts_add(facts, "Registers", "%" PRId64 " for each thread", detail->registers);
+    wpl_facts_add(facts, _("Registers"), _("%" PRId64 " for each thread"), detail->registers);
   if (detail->shared_bytes >= 0)
-    wpl_facts_add(facts, "Shared memory", "%s for each block",
+    wpl_facts_add(facts, _("Shared memory"), _("%s for each block"),
                   wpl_format_bytes((double)detail->shared_bytes).text);
   if (partner != WPL_NO_SPAN) {
     const WplSpan *other = &run->spans.items[partner];
     g_autofree char *name = wpl_span_name(run, other);
-    wpl_facts_add(facts, span->kind == WPL_SPAN_HOST ? "Issued" : "Issued by", "%s, at %s", name,
-                  wpl_format_time(other->start_ns).text);
+    wpl_facts_add(facts, span->kind == WPL_SPAN_HOST ? _("Issued") : _("Issued by"), _("%s, at %s"),
+                  name, wpl_format_time(other->start_ns).text);
   }
 }
 
 static void add_hardware_time(GArray *facts, const WplRun *run, const WplSpan *span) {
   const int64_t hardware_ns = wpl_spans_detail(&run->spans, span)->hardware_duration_ns;
   if (hardware_ns >= 0)
-    wpl_facts_add(facts, "Hardware", "%s, which is %s %s", wpl_format_time(hardware_ns).text,
-                  wpl_format_time(ABS(hardware_ns - span->duration_ns)).text,
-                  hardware_ns > span->duration_ns ? "more" : "less");
+    wpl_facts_add(facts, _("Hardware"),
+                  hardware_ns > span->duration_ns ? _("%s, which is %s more")
+                                                  : _("%s, which is %s less"),
+                  wpl_format_time(hardware_ns).text,
+                  wpl_format_time(ABS(hardware_ns - span->duration_ns)).text);
 }
 
 GArray *wpl_span_facts(const WplRun *run, size_t index) {
   const WplSpan *span = &run->spans.items[index];
   GArray *facts = wpl_facts_new();
-  wpl_facts_add(facts, "Start", "%s", wpl_span_start(run, span).text);
-  wpl_facts_add(facts, "Duration", "%s%s", wpl_span_time(run, span).text,
-                wpl_span_near_timer_floor(run, span) ? ", near the timer’s floor" : "");
+  wpl_facts_add(facts, _("Start"), "%s", wpl_span_start(run, span).text);
+  wpl_facts_add(facts, _("Duration"), "%s%s", wpl_span_time(run, span).text,
+                wpl_span_near_timer_floor(run, span) ? _(", near the timer’s floor") : "");
   add_hardware_time(facts, run, span);
   add_spread(facts, wpl_spans_spread(&run->spans, span));
-  wpl_facts_add(facts, "Share", "%s of the run",
+  wpl_facts_add(facts, _("Share"), _("%s of the run"),
                 wpl_format_share(wpl_run_share(run, span->duration_ns)).text);
   if (span->bytes >= 0)
-    wpl_facts_add(facts, "Bytes", "%s%s", wpl_format_bytes((double)span->bytes).text,
-                  span->kind == WPL_SPAN_KERNEL ? " read and written" : "");
+    wpl_facts_add(facts, _("Bytes"), "%s%s", wpl_format_bytes((double)span->bytes).text,
+                  span->kind == WPL_SPAN_KERNEL ? _(" read and written") : "");
   add_rate(facts, run, span);
   add_origin(facts, run, index);
   return facts;
@@ -126,9 +137,10 @@ GArray *wpl_range_facts(WplRun *run, int64_t from_ns, int64_t to_ns) {
   for (int kind = 0; kind < WPL_N_SPAN_KINDS; kind++) {
     const WplSum *sum = &sums[kind];
     if (sum->count > 0)
-      wpl_facts_add(facts, wpl_kind_title(run, kind), "%s in %s%s%s",
+      wpl_facts_add(facts, wpl_kind_title(run, kind), _("%s in %s%s%s"),
                     wpl_format_time(sum->duration_ns).text,
-                    wpl_format_plural(sum->count, "span", "spans").text, sum->bytes > 0 ? ", " : "",
+                    wpl_format_plural(sum->count, "%s span", "%s spans").text,
+                    sum->bytes > 0 ? ", " : "",
                     sum->bytes > 0 ? wpl_format_bytes((double)sum->bytes).text : "");
   }
   return facts;
@@ -143,33 +155,33 @@ GArray *wpl_run_facts(const WplRun *run) {
   g_autoptr(GDateTime) local = utc ? g_date_time_to_local(utc) : NULL;
   g_autofree char *when = local ? g_date_time_format(local, "%Y-%m-%d %H:%M") : NULL;
 
-  wpl_facts_add(facts, "Device", "%s%s%s", source, device->link ? ", " : "", device->link ?: "");
+  wpl_facts_add(facts, _("Device"), "%s%s%s", source, device->link ? ", " : "", device->link ?: "");
   add_spread(facts, &run->spread);
-  wpl_facts_add(facts, "Not in the total", "%s", overhead);
+  wpl_facts_add(facts, _("Not in the total"), "%s", overhead);
   if (g_strcmp0(run->timer, "hardware") == 0)
-    wpl_facts_add(facts, "Timer", "the hardware’s timestamps, from CUPTI");
+    wpl_facts_add(facts, _("Timer"), _("the hardware’s timestamps, from CUPTI"));
   else if (g_strcmp0(run->timer, "events") == 0 || g_strcmp0(run->timer, "both") == 0)
-    wpl_facts_add(facts, "Timer", "CUDA events%s%s",
-                  g_str_equal(run->timer, "both") ? " and CUPTI" : "",
-                  run->gated ? ", held until all work was queued" : "");
+    wpl_facts_add(facts, _("Timer"), _("CUDA events%s%s"),
+                  g_str_equal(run->timer, "both") ? _(" and CUPTI") : "",
+                  run->gated ? _(", held until all work was queued") : "");
   else if (run->timer)
-    wpl_facts_add(facts, "Timer", "%s",
-                  g_str_equal(run->timer, "host-clock") ? "the host’s clock" : run->timer);
+    wpl_facts_add(facts, _("Timer"), "%s",
+                  g_str_equal(run->timer, "host-clock") ? _("the host’s clock") : run->timer);
   if (device->driver_version && device->runtime_version)
-    wpl_facts_add(facts, "CUDA", "driver %s, runtime %s", device->driver_version,
+    wpl_facts_add(facts, "CUDA", _("driver %s, runtime %s"), device->driver_version,
                   device->runtime_version);
-  wpl_facts_add(facts, "Measured", "%s", when ?: "");
-  wpl_facts_add(facts, "Note", "%s", run->note ?: "");
+  wpl_facts_add(facts, _("Measured"), "%s", when ?: "");
+  wpl_facts_add(facts, _("Note"), "%s", run->note ?: "");
   return facts;
 }
 
 /* The rate of the kind of work that took longest, of those that have one. */
 static void add_leading_rate(GArray *facts, const WplRun *run) {
   static const char *const captions[WPL_N_SPAN_KINDS][2] = {
-      [WPL_SPAN_H2D] = {"to the device", "copying in"},
-      [WPL_SPAN_KERNEL] = {"read and written", "read and written"},
-      [WPL_SPAN_D2D] = {"on the device", "copying"},
-      [WPL_SPAN_D2H] = {"from the device", "copying out"}};
+      [WPL_SPAN_H2D] = {N_("to the device"), N_("copying in")},
+      [WPL_SPAN_KERNEL] = {N_("read and written"), N_("read and written")},
+      [WPL_SPAN_D2D] = {N_("on the device"), N_("copying")},
+      [WPL_SPAN_D2H] = {N_("from the device"), N_("copying out")}};
   const char *caption = NULL;
   double bytes_per_s = 0;
   int64_t longest_ns = 0;
@@ -178,7 +190,7 @@ static void add_leading_rate(GArray *facts, const WplRun *run) {
     const WplSum *sum = &run->totals.kinds[kind];
     const WplRate rate = wpl_rate_of_sum(run, kind, sum);
     if (!isnan(rate.bytes_per_s) && sum->duration_ns > longest_ns) {
-      caption = captions[kind][wpl_run_is_cpu(run)];
+      caption = _(captions[kind][wpl_run_is_cpu(run)]);
       bytes_per_s = rate.bytes_per_s;
       longest_ns = sum->duration_ns;
     }
@@ -196,22 +208,22 @@ GArray *wpl_run_figures(const WplRun *run) {
 
   wpl_facts_add(facts,
                 noise_ns >= 0
-                    ? wpl_text_printf("end to end, ± %s", wpl_format_time(noise_ns).text).text
-                    : "end to end",
+                    ? wpl_text_printf(_("end to end, ± %s"), wpl_format_time(noise_ns).text).text
+                    : _("end to end"),
                 "%s", wpl_format_time(wpl_run_time_ns(run)).text);
   if (run->program && totals->computing_ns > 0)
-    wpl_facts_add(facts, "in kernels", "%s",
+    wpl_facts_add(facts, _("in kernels"), "%s",
                   wpl_format_share(wpl_run_share(run, totals->computing_ns)).text);
   if (totals->copies.count > 0)
-    wpl_facts_add(facts, "spent copying", "%s",
+    wpl_facts_add(facts, _("spent copying"), "%s",
                   wpl_format_share(wpl_run_share(run, totals->copying_ns)).text);
   else if (totals->kinds[WPL_SPAN_KERNEL].count > 0 && !run->program)
-    wpl_facts_add(facts, "in the kernel", "%s",
+    wpl_facts_add(facts, _("in the kernel"), "%s",
                   wpl_format_share(wpl_run_share(run, totals->computing_ns)).text);
   add_leading_rate(facts, run);
   const double speedup = wpl_run_speedup(run, run->total_ns);
   if (!isnan(speedup))
-    wpl_facts_add(facts, speedup >= 1 ? "as fast as the CPU" : "as long as the CPU", "%s",
+    wpl_facts_add(facts, speedup >= 1 ? _("as fast as the CPU") : _("as long as the CPU"), "%s",
                   wpl_format_ratio(speedup >= 1 ? speedup : 1 / speedup).text);
   return facts;
 }

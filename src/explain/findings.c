@@ -3,6 +3,7 @@
 #include "explain/own-kernel.h"
 #include "explain/trace-findings.h"
 #include "explain/wording.h"
+#include "model/i18n.h"
 #include "model/rate.h"
 #include "samples/samples.h"
 
@@ -37,7 +38,7 @@ static WplRequest *suggest(WplFinding *finding, const WplRun *run, const char *t
 }
 
 static void suggest_mode(WplFinding *finding, const WplRun *run, WplMode mode) {
-  const WplText title = wpl_text_printf("Try %s Memory", wpl_modes[mode].title);
+  const WplText title = wpl_text_printf(_("Try %s Memory"), _(wpl_modes[mode].title));
   WplRequest *request = run->request.mode != mode ? suggest(finding, run, title.text) : NULL;
   if (!request)
     return;
@@ -51,7 +52,7 @@ static void suggest_mode(WplFinding *finding, const WplRun *run, WplMode mode) {
 static void suggest_larger_size(WplFinding *finding, const WplRun *run) {
   const WplSample *sample = wpl_sample_find(run->request.sample, NULL);
   const WplText title =
-      wpl_text_printf("Try %s Elements", wpl_format_short_count(LARGER_SIZE).text);
+      wpl_text_printf(_("Try %s Elements"), wpl_format_short_count(LARGER_SIZE).text);
   if (!sample || sample->one_block || run->request.size >= LARGER_SIZE)
     return;
   WplRequest *request = suggest(finding, run, title.text);
@@ -77,12 +78,12 @@ static void say_what_shares_are_of(const WplRun *run, WplFinding *finding) {
     return;
   g_autofree char *detail = finding->detail;
   finding->detail =
-      g_strdup_printf("%s Shares are of the %s that the run took with each step timed.", detail,
+      g_strdup_printf(_("%s Shares are of the %s that the run took with each step timed."), detail,
                       wpl_format_time(active_ns).text);
 }
 
 static WplText bytes_or_data(const WplSum *sum) {
-  return sum->n_unsized > 0 ? wpl_text_printf("data") : wpl_format_bytes((double)sum->bytes);
+  return sum->n_unsized > 0 ? wpl_text_printf(_("data")) : wpl_format_bytes((double)sum->bytes);
 }
 
 static void weigh_copying_and_computing(const WplRun *run, WplFinding *finding) {
@@ -95,15 +96,16 @@ static void weigh_copying_and_computing(const WplRun *run, WplFinding *finding) 
                      wpl_near_timer_floor(run, totals->copies.duration_ns / totals->copies.count);
 
   if (ratio < 1.1)
-    finding->headline = g_strdup("Copying and computing took about as long as each other.");
+    finding->headline = g_strdup(_("Copying and computing took about as long as each other."));
   else
-    finding->headline =
-        g_strdup_printf("%s took %s%s as long as %s.", copying_wins ? "Copying" : "Computing",
-                        rough ? "roughly " : "", wpl_format_ratio(ratio).text,
-                        copying_wins ? "computing" : "copying");
+    finding->headline = g_strdup_printf(
+        copying_wins ? _("Copying took %s as long as computing.")
+                     : _("Computing took %s as long as copying."),
+        wpl_text_printf(rough ? _("roughly %s") : "%s", wpl_format_ratio(ratio).text).text);
   finding->detail = g_strdup_printf(
-      "Moving %s took %s; the %s took %s.", bytes_or_data(&totals->copies).text,
-      time_and_share(run, totals->copying_ns).text, kernels->count == 1 ? "kernel" : "kernels",
+      ngettext("Moving %s took %s; the kernel took %s.", "Moving %s took %s; the kernels took %s.",
+               kernels->count),
+      bytes_or_data(&totals->copies).text, time_and_share(run, totals->copying_ns).text,
       time_and_share(run, totals->computing_ns).text);
   if (copying_wins && run->request.passes <= 1 && run->request.strategy != WPL_STRATEGY_FASTEST)
     suggest_mode(finding, run, WPL_MODE_MAPPED);
@@ -120,13 +122,14 @@ static bool staging(const WplRun *run, WplFinding *finding) {
     return false;
   finding->stake_ns = sum.duration_ns / MAX(run->request.threads, 1);
   finding->headline = g_strdup_printf(
-      "%s spent %s copying to and from pinned buffers.",
+      _("%s spent %s copying to and from pinned buffers."),
       run->request.threads > 1
-          ? wpl_text_printf("Each of %s threads", wpl_format_count(run->request.threads).text).text
-          : "The host",
+          ? wpl_text_printf(_("Each of %s threads"), wpl_format_count(run->request.threads).text)
+                .text
+          : _("The host"),
       time_and_share(run, finding->stake_ns).text);
   finding->detail =
-      g_strdup_printf("That moved %s at %s a thread, while the device worked on other chunks.",
+      g_strdup_printf(_("That moved %s at %s a thread, while the device worked on other chunks."),
                       wpl_format_bytes((double)sum.bytes).text,
                       wpl_format_rate((double)sum.bytes * 1e9 / (double)sum.duration_ns).text);
   return true;
@@ -140,23 +143,27 @@ static bool where_the_time_went(const WplRun *run, WplFinding *finding) {
   if (totals->copying_ns > 0 && totals->computing_ns > 0) {
     weigh_copying_and_computing(run, finding);
   } else if (totals->copying_ns > 0) {
-    finding->headline = g_strdup_printf("Copying took %s, with no time in kernels.",
+    finding->headline = g_strdup_printf(_("Copying took %s, with no time in kernels."),
                                         time_and_share(run, totals->copying_ns).text);
     finding->detail = g_strdup_printf(
-        "%s moved %s.", wpl_format_plural(totals->copies.count, "copy", "copies").text,
+        _("%s moved %s."), wpl_format_plural(totals->copies.count, "%s copy", "%s copies").text,
         bytes_or_data(&totals->copies).text);
   } else if (totals->computing_ns > 0) {
     const WplSum *kernels = &totals->kinds[WPL_SPAN_KERNEL];
     const bool mapped = wpl_route_is_in_place(wpl_request_route(&run->request));
-    finding->headline = g_strdup_printf("Computing took %s, with no time in copies.",
+    finding->headline = g_strdup_printf(_("Computing took %s, with no time in copies."),
                                         time_and_share(run, totals->computing_ns).text);
-    finding->detail = g_strdup_printf(
-        "%s %s%s%s.", wpl_format_plural(kernels->count, "kernel", "kernels").text,
-        run->program ? "ran" : "read and wrote ", run->program ? "" : bytes_or_data(kernels).text,
-        !mapped                   ? ""
-        : wpl_run_is_cpu(run)     ? " in place"
-        : run->request.passes > 1 ? " in host memory, so every pass went over the link again"
-                                  : " in host memory, so its bar holds the transfer too");
+    const WplText count = wpl_format_plural(kernels->count, "%s kernel", "%s kernels");
+    finding->detail =
+        run->program ? g_strdup_printf(_("%s ran."), count.text)
+                     : g_strdup_printf(!mapped               ? _("%s read and wrote %s.")
+                                       : wpl_run_is_cpu(run) ? _("%s read and wrote %s in place.")
+                                       : run->request.passes > 1
+                                           ? _("%s read and wrote %s in host memory, so every pass "
+                                               "went over the link again.")
+                                           : _("%s read and wrote %s in host memory, so its bar "
+                                               "holds the transfer too."),
+                                       count.text, bytes_or_data(kernels).text);
     if (mapped && run->request.mode == WPL_MODE_MAPPED)
       suggest_mode(finding, run, wpl_run_is_cpu(run) ? WPL_MODE_PAGEABLE : WPL_MODE_PINNED);
   }
@@ -166,7 +173,7 @@ static bool where_the_time_went(const WplRun *run, WplFinding *finding) {
       (totals->copying_ns < totals->copies.duration_ns ||
        totals->computing_ns < totals->kinds[WPL_SPAN_KERNEL].duration_ns)) {
     g_autofree char *detail = finding->detail;
-    finding->detail = g_strconcat(detail, " Work that ran side by side counts once here.", NULL);
+    finding->detail = g_strconcat(detail, _(" Work that ran side by side counts once here."), NULL);
   }
   return finding->stake_ns > 0;
 }
@@ -179,7 +186,7 @@ static int64_t time_above_peak(const WplSum *sum, const WplRate *rate) {
 }
 
 static bool copies_against_the_link(const WplRun *run, WplFinding *finding) {
-  static const char *const directions[] = {"to", "from"};
+
   const WplSum *sums[] = {&run->totals.kinds[WPL_SPAN_H2D], &run->totals.kinds[WPL_SPAN_D2H]};
   const WplRate rates[] = {wpl_rate_of_sum(run, WPL_SPAN_H2D, sums[0]),
                            wpl_rate_of_sum(run, WPL_SPAN_D2H, sums[1])};
@@ -192,16 +199,19 @@ static bool copies_against_the_link(const WplRun *run, WplFinding *finding) {
     return false;
 
   GString *detail = g_string_new(NULL);
-  g_string_printf(detail, "They ran at %s, and the link carries at most %s.",
+  g_string_printf(detail, _("They ran at %s, and the link carries at most %s."),
                   wpl_format_rate(rate->bytes_per_s).text,
                   wpl_format_rate(rate->peak_bytes_per_s).text);
   if (!isnan(rates[!worse].share_of_peak))
-    g_string_append_printf(detail, " Copies %s it ran at %s (%s).", worse ? "to" : "back from",
+    g_string_append_printf(detail,
+                           worse ? _(" Copies to it ran at %s (%s).")
+                                 : _(" Copies back from it ran at %s (%s)."),
                            wpl_format_rate(rates[!worse].bytes_per_s).text,
                            wpl_format_share(rates[!worse].share_of_peak).text);
   finding->stake_ns = lost_ns[0] + lost_ns[1];
   finding->headline =
-      g_strdup_printf("Copies %s the device reached %s of the link’s peak.", directions[worse],
+      g_strdup_printf(worse ? _("Copies from the device reached %s of the link’s peak.")
+                            : _("Copies to the device reached %s of the link’s peak."),
                       wpl_format_share(rate->share_of_peak).text);
   finding->detail = g_string_free(detail, FALSE);
   if (run->request.mode == WPL_MODE_PAGEABLE && rate->share_of_peak < GOOD_SHARE_OF_PEAK)
@@ -217,10 +227,10 @@ static bool kernel_against_its_limit(const WplRun *run, WplFinding *finding) {
     return false;
   if (rate.cached) {
     finding->stake_ns = sum->duration_ns;
-    finding->headline = g_strdup_printf("The kernel moved %s, with help from the cache.",
+    finding->headline = g_strdup_printf(_("The kernel moved %s, with help from the cache."),
                                         wpl_format_rate(rate.bytes_per_s).text);
     finding->detail = g_strdup_printf(
-        "Its %s can be served from the GPU’s %s cache, so this does not measure the memory.",
+        _("Its %s can be served from the GPU’s %s cache, so this does not measure the memory."),
         wpl_format_bytes((double)sum->bytes / (double)sum->count).text,
         wpl_format_bytes((double)run->device.cache_bytes).text);
     suggest_larger_size(finding, run);
@@ -229,16 +239,18 @@ static bool kernel_against_its_limit(const WplRun *run, WplFinding *finding) {
   if (isnan(rate.share_of_peak))
     return false;
 
-  const char *limit = rate.limit == WPL_LIMIT_LINK ? "link" : "memory";
+  const bool is_link = rate.limit == WPL_LIMIT_LINK;
   finding->stake_ns = time_above_peak(sum, &rate);
-  finding->headline = g_strdup_printf("The kernel reached %s of the %s’s peak.",
-                                      wpl_format_share(rate.share_of_peak).text, limit);
+  finding->headline = g_strdup_printf(is_link ? _("The kernel reached %s of the link’s peak.")
+                                              : _("The kernel reached %s of the memory’s peak."),
+                                      wpl_format_share(rate.share_of_peak).text);
   finding->detail = g_strdup_printf(
-      "It read and wrote %s, and the %s carries at most %s%s.",
-      wpl_format_rate(rate.bytes_per_s).text, limit, wpl_format_rate(rate.peak_bytes_per_s).text,
-      rate.both_ways ? " of this mix, since it runs both ways at once" : "");
+      is_link ? _("It read and wrote %s, and the link carries at most %s%s.")
+              : _("It read and wrote %s, and the memory carries at most %s%s."),
+      wpl_format_rate(rate.bytes_per_s).text, wpl_format_rate(rate.peak_bytes_per_s).text,
+      rate.both_ways ? _(" of this mix, since it runs both ways at once") : "");
   WplRequest *request = run->request.variant == WPL_VARIANT_SIMPLE
-                            ? suggest(finding, run, "Try the Tuned Kernel")
+                            ? suggest(finding, run, _("Try the Tuned Kernel"))
                             : NULL;
   if (request)
     request->variant = WPL_VARIANT_TUNED;
@@ -263,15 +275,15 @@ static void describe_gaps(const WplRun *run, GString *text) {
   const WplTotals *totals = &run->totals;
   const WplSpan *cause = cause_of_longest_gap(run);
   g_autofree char *name = cause ? wpl_span_name(run, cause) : NULL;
-  g_string_append_printf(text, "%s between steps took %s",
-                         wpl_format_plural(totals->n_gaps, "gap", "gaps").text,
+  g_string_append_printf(text, _("%s between steps took %s"),
+                         wpl_format_plural(totals->n_gaps, "%s gap", "%s gaps").text,
                          wpl_format_time(totals->gaps_ns).text);
   if (totals->n_gaps > 1)
-    g_string_append_printf(text, "; the longest, %s, came at %s",
+    g_string_append_printf(text, _("; the longest, %s, came at %s"),
                            wpl_format_time(totals->longest_gap_ns).text,
                            wpl_format_time(totals->longest_gap_start_ns).text);
   if (cause)
-    g_string_append_printf(text, ", while the host ran %s", name);
+    g_string_append_printf(text, _(", while the host ran %s"), name);
   g_string_append(text, ". ");
 }
 
@@ -287,15 +299,15 @@ static bool idle_device(const WplRun *run, WplFinding *finding) {
   if (totals->gaps_ns > idle_ns / 20)
     describe_gaps(run, detail);
   if (at_the_ends_ns > idle_ns / 20)
-    g_string_append_printf(detail, "%s passed before its first step and after its last. ",
+    g_string_append_printf(detail, _("%s passed before its first step and after its last. "),
                            wpl_format_time(at_the_ends_ns).text);
   if (wpl_near_timer_floor(run, idle_ns / (totals->n_gaps + 1)))
-    g_string_append(detail, "Pauses this short are fixed costs, the timer’s own among them.");
+    g_string_append(detail, _("Pauses this short are fixed costs, the timer’s own among them."));
   g_strchomp(detail->str);
 
   finding->stake_ns = idle_ns;
   finding->headline =
-      g_strdup_printf("The device sat idle for %s.", time_and_share(run, idle_ns).text);
+      g_strdup_printf(_("The device sat idle for %s."), time_and_share(run, idle_ns).text);
   finding->detail = g_string_free(detail, FALSE);
   return true;
 }
@@ -309,17 +321,17 @@ static const char *suggest_overlap(WplFinding *finding, const WplRun *run) {
       from->strategy == WPL_STRATEGY_FASTEST || wpl_route_is_staged(from->route))
     return NULL;
   if (from->default_stream == WPL_DEFAULT_STREAM_KERNELS) {
-    if ((request = suggest(finding, run, "Try Without the Default Stream")))
+    if ((request = suggest(finding, run, _("Try Without the Default Stream"))))
       request->default_stream = WPL_DEFAULT_STREAM_NONE;
-    return ", because each kernel on the default stream waits for all other streams";
+    return _(", because each kernel on the default stream waits for all other streams");
   }
   if (from->mode == WPL_MODE_PAGEABLE && from->route != WPL_ROUTE_REGISTER) {
     if (from->streams <= 1)
       return NULL;
     suggest_mode(finding, run, WPL_MODE_PINNED);
-    return ", because a copy of pageable memory holds up the host";
+    return _(", because a copy of pageable memory holds up the host");
   }
-  if (from->streams <= 1 && (request = suggest(finding, run, "Try 4 Streams"))) {
+  if (from->streams <= 1 && (request = suggest(finding, run, _("Try 4 Streams")))) {
     request->default_stream = WPL_DEFAULT_STREAM_NONE;
     request->streams = 4;
     request->chunks = from->chunks > 1 ? from->chunks : 16;
@@ -343,9 +355,10 @@ static bool overlap(const WplRun *run, WplFinding *finding) {
 
   if (wpl_run_share(run, gained_ns) >= NOTABLE_SHARE / 10 && gained_ns >= within_reach_ns / 10) {
     finding->stake_ns = gained_ns;
-    finding->headline = g_strdup_printf("Overlap hid %s of work.", wpl_format_time(gained_ns).text);
+    finding->headline =
+        g_strdup_printf(_("Overlap hid %s of work."), wpl_format_time(gained_ns).text);
     finding->detail = g_strdup_printf(
-        "The steps add up to %s, but ran side by side and kept the device busy for %s.",
+        _("The steps add up to %s, but ran side by side and kept the device busy for %s."),
         wpl_format_time(in_turn_ns).text, wpl_format_time(totals->device_busy_ns).text);
     return true;
   }
@@ -355,13 +368,13 @@ static bool overlap(const WplRun *run, WplFinding *finding) {
 
   const char *cause = suggest_overlap(finding, run);
   finding->stake_ns = within_reach_ns;
-  finding->headline =
-      g_strdup_printf("%s overlapped%s.", gained_ns > 0 ? "Hardly anything" : "Nothing",
-                      cause                     ? cause
-                      : totals->several_streams ? ", although there were several streams"
-                                                : ", as each step waited for the one before");
+  finding->headline = g_strdup_printf(
+      gained_ns > 0 ? _("Hardly anything overlapped%s.") : _("Nothing overlapped%s."),
+      cause                     ? cause
+      : totals->several_streams ? _(", although there were several streams")
+                                : _(", as each step waited for the one before"));
   finding->detail =
-      g_strdup_printf("Running the rest alongside the busiest lane, “%s”, could save up to %s.",
+      g_strdup_printf(_("Running the rest alongside the busiest lane, “%s”, could save up to %s."),
                       wpl_kind_title(run, longest), time_and_share(run, within_reach_ns).text);
   return true;
 }
@@ -376,11 +389,11 @@ static bool small_copies(const WplRun *run, WplFinding *finding) {
 
   finding->stake_ns = small->duration_ns;
   finding->headline =
-      g_strdup_printf("%s too small to pay %s way.",
-                      wpl_format_plural(small->count, "copy was", "copies were").text,
-                      small->count == 1 ? "its" : "their");
+      g_strdup_printf(ngettext("%s copy was too small to pay its way.",
+                               "%s copies were too small to pay their way.", small->count),
+                      wpl_format_count(small->count).text);
   finding->detail =
-      g_strdup_printf("On average a copy moved %s and took %s, nearly all of it fixed cost.",
+      g_strdup_printf(_("On average a copy moved %s and took %s, nearly all of it fixed cost."),
                       wpl_format_bytes(round((double)small->bytes / (double)small->count)).text,
                       wpl_format_time(small->duration_ns / small->count).text);
   suggest_larger_size(finding, run);
@@ -393,12 +406,13 @@ static bool own_mistake(const WplRun *run, WplFinding *finding) {
     return false;
   const bool is_hidden = run->status == WPL_STATUS_PASS;
   finding->headline =
-      g_strdup(is_hidden ? "The mistake is there, but it did not show." : mistake->fault);
-  finding->detail = is_hidden && mistake->hides ? g_strdup_printf("%s That does no harm %s.",
-                                                                  mistake->fault, mistake->hides)
-                                                : g_strdup(mistake->cure);
+      g_strdup(is_hidden ? _("The mistake is there, but it did not show.") : _(mistake->fault));
+  finding->detail =
+      is_hidden && mistake->hides
+          ? g_strdup_printf(_("%s That does no harm %s."), _(mistake->fault), _(mistake->hides))
+          : g_strdup(_(mistake->cure));
   finding->experiment = wpl_mistake_corrected(&run->request);
-  finding->experiment_title = finding->experiment ? g_strdup("Run It Corrected") : NULL;
+  finding->experiment_title = finding->experiment ? g_strdup(_("Run It Corrected")) : NULL;
   return true;
 }
 

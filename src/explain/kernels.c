@@ -1,5 +1,7 @@
 #include "explain/kernels.h"
 
+#include "model/i18n.h"
+
 #include <string.h>
 
 /* A total that moves by less than this part of itself has not changed. */
@@ -79,9 +81,9 @@ GArray *wpl_kernel_changes(const WplRun *a, const WplRun *b) {
 WplText wpl_kernel_change_text(const WplKernelChange *change) {
   const int64_t ns = difference_ns(change);
   if (change->a.sum.count == 0 || change->b.sum.count == 0)
-    return wpl_text_printf("%s", change->a.sum.count == 0 ? "new" : "gone");
+    return wpl_text_printf("%s", change->a.sum.count == 0 ? _("new") : _("gone"));
   if (ABS(ns) <= change->a.sum.duration_ns / SAME_DIVISOR)
-    return (WplText){"same"};
+    return wpl_text_printf("%s", _("same"));
   return wpl_text_printf("%s%s", ns > 0 ? "+" : "−", wpl_format_time(ABS(ns)).text);
 }
 
@@ -97,5 +99,5 @@ char *wpl_kernel_short_name(const char *name) {
     length = depth == 0 ? at - 1 : length;
   }
   g_autofree char *cut = g_strndup(name, length);
-  return wpl_printable(*cut ? cut : "unnamed");
+  return wpl_printable(*cut ? cut : _("unnamed"));
 }

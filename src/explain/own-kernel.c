@@ -1,6 +1,7 @@
 #include "explain/own-kernel.h"
 
 #include "explain/compare.h"
+#include "model/i18n.h"
 #include "model/rate.h"
 
 #include <math.h>
@@ -13,10 +14,12 @@ static void add_rate(GString *text, const WplRun *run, const WplSum *sum) {
   const WplRate rate = wpl_rate_of_sum(run, WPL_SPAN_KERNEL, sum);
   g_string_append(text, wpl_format_time(sum->duration_ns).text);
   if (!isnan(rate.bytes_per_s))
-    g_string_append_printf(text, " at %s", wpl_format_rate(rate.bytes_per_s).text);
+    g_string_append_printf(text, _(" at %s"), wpl_format_rate(rate.bytes_per_s).text);
   if (!isnan(rate.share_of_peak))
-    g_string_append_printf(text, ", %s of the %s’s peak", wpl_format_share(rate.share_of_peak).text,
-                           rate.limit == WPL_LIMIT_LINK ? "link" : "memory");
+    g_string_append_printf(text,
+                           rate.limit == WPL_LIMIT_LINK ? _(", %s of the link’s peak")
+                                                        : _(", %s of the memory’s peak"),
+                           wpl_format_share(rate.share_of_peak).text);
 }
 
 static bool are_level(int64_t a_ns, int64_t b_ns) {
@@ -44,13 +47,13 @@ bool wpl_versions_sum_up(const GPtrArray *runs, char **headline, char **detail) 
   g_autofree char *winner = wpl_run_distinction(quick, runs);
   g_autofree char *loser = wpl_run_distinction(slow, runs);
   *headline = g_strdup_printf(
-      "The kernel of %s was %s as fast as that of %s.", winner,
+      _("The kernel of %s was %s as fast as that of %s."), winner,
       are_level(kernel_ns(quick), kernel_ns(slow))
-          ? "about"
+          ? _("about")
           : wpl_format_ratio((double)kernel_ns(slow) / (double)kernel_ns(quick)).text,
       loser);
   *detail = g_strdup_printf(
-      "It took %s against %s. End to end, that is %s against %s.",
+      _("It took %s against %s. End to end, that is %s against %s."),
       wpl_format_time(kernel_ns(quick)).text, wpl_format_time(kernel_ns(slow)).text,
       wpl_format_time(wpl_run_time_ns(quick)).text, wpl_format_time(wpl_run_time_ns(slow)).text);
   return true;
@@ -68,20 +71,20 @@ bool wpl_against_solution(const WplRun *run, WplFinding *finding) {
   const WplRate rate = wpl_rate_of_sum(run, WPL_SPAN_KERNEL, &tuned);
   finding->stake_ns = MAX(own->duration_ns - tuned.duration_ns, 0);
   finding->headline = are_level(own->duration_ns, tuned.duration_ns)
-                          ? g_strdup("The kernel is as fast as the tuned solution.")
+                          ? g_strdup(_("The kernel is as fast as the tuned solution."))
                       : ratio > 1
-                          ? g_strdup_printf("The kernel takes %s as long as the tuned solution.",
+                          ? g_strdup_printf(_("The kernel takes %s as long as the tuned solution."),
                                             wpl_format_ratio(ratio).text)
-                          : g_strdup_printf("The kernel is %s as fast as the tuned solution.",
+                          : g_strdup_printf(_("The kernel is %s as fast as the tuned solution."),
                                             wpl_format_ratio(1 / ratio).text);
-  GString *detail = g_string_new("It took ");
+  GString *detail = g_string_new(_("It took "));
   add_rate(detail, run, own);
-  g_string_append(detail, ". The solution took ");
+  g_string_append(detail, _(". The solution took "));
   add_rate(detail, run, &tuned);
-  g_string_append(detail, rate.cached
-                              ? ". The data fits the GPU’s cache; a larger size tests its memory."
-                          : isnan(rate.bytes_per_s) ? ". A larger size times them better."
-                                                    : ".");
+  g_string_append(
+      detail, rate.cached ? _(". The data fits the GPU’s cache; a larger size tests its memory.")
+              : isnan(rate.bytes_per_s) ? _(". A larger size times them better.")
+                                        : ".");
   finding->detail = g_string_free(detail, FALSE);
   return true;
 }
@@ -90,17 +93,18 @@ char *wpl_own_resources(const WplRun *run) {
   const WplOwnKernel *own = &run->own;
   if (own->registers < 0)
     return NULL;
-  GString *text = g_string_new(wpl_format_plural(own->registers, "register", "registers").text);
+  GString *text =
+      g_string_new(wpl_format_plural(own->registers, "%s register", "%s registers").text);
   if (own->local_bytes > 0)
-    g_string_append_printf(text, " and %s of local memory",
+    g_string_append_printf(text, _(" and %s of local memory"),
                            wpl_format_bytes((double)own->local_bytes).text);
-  g_string_append_printf(
-      text, " a thread · %s shared memory",
-      own->shared_bytes > 0
-          ? wpl_text_printf("%s of", wpl_format_bytes((double)own->shared_bytes).text).text
-          : "no");
+  if (own->shared_bytes > 0)
+    g_string_append_printf(text, _(" a thread · %s of shared memory"),
+                           wpl_format_bytes((double)own->shared_bytes).text);
+  else
+    g_string_append(text, _(" a thread · no shared memory"));
   if (own->occupancy >= 0 && own->occupancy <= 1)
-    g_string_append_printf(text, " · occupancy up to %s", wpl_format_share(own->occupancy).text);
+    g_string_append_printf(text, _(" · occupancy up to %s"), wpl_format_share(own->occupancy).text);
   return g_string_free(text, FALSE);
 }
 
@@ -115,7 +119,7 @@ char *wpl_own_printed(const WplRun *run) {
     g_string_append_printf(text, "%s%s", line == lines ? "" : "\n", shown);
   }
   if (run->own.printed_bytes > WPL_MAX_PRINTED_BYTES)
-    g_string_append_printf(text, "\n… That is the first %s of %s.",
+    g_string_append_printf(text, _("\n… That is the first %s of %s."),
                            wpl_format_bytes(WPL_MAX_PRINTED_BYTES).text,
                            wpl_format_bytes((double)run->own.printed_bytes).text);
   return g_string_free(text, FALSE);

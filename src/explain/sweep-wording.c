@@ -2,19 +2,20 @@
 #include "explain/curves.h"
 
 #include "explain/wording.h"
+#include "model/i18n.h"
 
 #include <math.h>
 
 static const char *const axis_words[WPL_N_AXES][2] = {
-    [WPL_AXIS_SIZE] = {"Size of each vector", "size"},
-    [WPL_AXIS_STREAMS] = {"Streams", "streams"},
-    [WPL_AXIS_CHUNKS] = {"Chunks", "chunks"},
-    [WPL_AXIS_BLOCK] = {"Threads in each block", "block size"},
-    [WPL_AXIS_WORK] = {"Steps of work for each element", "work"},
-    [WPL_AXIS_PASSES] = {"Passes over the data", "passes"}};
+    [WPL_AXIS_SIZE] = {N_("Size of each vector"), N_("size")},
+    [WPL_AXIS_STREAMS] = {N_("Streams"), N_("streams")},
+    [WPL_AXIS_CHUNKS] = {N_("Chunks"), N_("chunks")},
+    [WPL_AXIS_BLOCK] = {N_("Threads in each block"), N_("block size")},
+    [WPL_AXIS_WORK] = {N_("Steps of work for each element"), N_("work")},
+    [WPL_AXIS_PASSES] = {N_("Passes over the data"), N_("passes")}};
 
 const char *wpl_axis_title(WplAxis axis) {
-  return axis_words[axis][0];
+  return _(axis_words[axis][0]);
 }
 
 WplText wpl_format_x(WplAxis axis, double x) {
@@ -23,22 +24,22 @@ WplText wpl_format_x(WplAxis axis, double x) {
 
 bool wpl_sweeps_can_overlay(const GPtrArray *sweeps, GError **error) {
   if (sweeps->len > WPL_MAX_OVERLAID)
-    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "A chart overlays at most %d sweeps, not %u.",
+    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, _("A chart overlays at most %d sweeps, not %u."),
                     WPL_MAX_OVERLAID, sweeps->len);
   for (size_t i = 1; i < sweeps->len; i++) {
     const WplAxis first = wpl_sweep_tag(g_ptr_array_index(sweeps, 0))->axis;
     const WplAxis other = wpl_sweep_tag(g_ptr_array_index(sweeps, i))->axis;
     if (first != other)
       return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
-                      "A sweep of %s and a sweep of %s cannot share a chart.", axis_words[first][1],
-                      axis_words[other][1]);
+                      _("A sweep of %s and a sweep of %s cannot share a chart."),
+                      _(axis_words[first][1]), _(axis_words[other][1]));
   }
   return true;
 }
 
 char *wpl_sweep_title(const GPtrArray *sweep) {
   g_autofree char *title = wpl_run_title(g_ptr_array_index(sweep, 0));
-  return g_strdup_printf("%s against %s", title, axis_words[wpl_sweep_tag(sweep)->axis][1]);
+  return g_strdup_printf(_("%s against %s"), title, _(axis_words[wpl_sweep_tag(sweep)->axis][1]));
 }
 
 char *wpl_sweep_settings(const GPtrArray *sweep) {
@@ -61,7 +62,7 @@ char *wpl_sweep_settings(const GPtrArray *sweep) {
 GStrv wpl_sweeps_caption(const GPtrArray *sweeps) {
   GStrv lines = g_new0(char *, sweeps->len + 2);
   lines[0] = sweeps->len == 1 ? wpl_sweep_title(g_ptr_array_index(sweeps, 0))
-                              : g_strdup_printf("%u sweeps overlaid", sweeps->len);
+                              : g_strdup_printf(_("%u sweeps overlaid"), sweeps->len);
   for (size_t i = 0; i < sweeps->len; i++) {
     const GPtrArray *sweep = g_ptr_array_index(sweeps, i);
     g_autofree char *title = wpl_run_title(g_ptr_array_index(sweep, 0));
@@ -76,15 +77,15 @@ GStrv wpl_sweeps_caption(const GPtrArray *sweeps) {
 }
 
 static char *describe_trouble(const WplRun *run, size_t count, size_t n_points) {
-  static const char *const verbs[WPL_N_STATUSES] = {[WPL_STATUS_FAIL] = "had a wrong result",
-                                                    [WPL_STATUS_SKIP] = "could not be run",
-                                                    [WPL_STATUS_ERROR] = "broke",
-                                                    [WPL_STATUS_UNCHECKED] = "went unchecked"};
+  static const char *const verbs[WPL_N_STATUSES] = {[WPL_STATUS_FAIL] = N_("had a wrong result"),
+                                                    [WPL_STATUS_SKIP] = N_("could not be run"),
+                                                    [WPL_STATUS_ERROR] = N_("broke"),
+                                                    [WPL_STATUS_UNCHECKED] = N_("went unchecked")};
   g_autofree char *settings = wpl_run_settings(run);
   g_autofree char *verdict = wpl_run_verdict(run);
-  return g_strdup_printf("%zu of %s %s, first at %s. %s", count,
-                         wpl_format_plural((int64_t)n_points, "point", "points").text,
-                         verbs[run->status], settings, verdict);
+  return g_strdup_printf(_("%zu of %s %s, first at %s. %s"), count,
+                         wpl_format_plural((int64_t)n_points, "%s point", "%s points").text,
+                         _(verbs[run->status]), settings, verdict);
 }
 
 char *wpl_sweeps_verdict(const GPtrArray *runs, WplStatus *status) {
@@ -103,9 +104,11 @@ char *wpl_sweeps_verdict(const GPtrArray *runs, WplStatus *status) {
   if (worst->status != WPL_STATUS_PASS)
     return describe_trouble(worst, count, runs->len);
   if (n_missing > 0)
-    return g_strdup_printf("Every element is right in the %zu of %s that were run.", count,
-                           wpl_format_plural((int64_t)count + n_missing, "point", "points").text);
-  return g_strdup_printf("Every element of %s is right.",
-                         count == 1 ? "the one point"
-                                    : wpl_text_printf("all %zu points", count).text);
+    return g_strdup_printf(
+        _("Every element is right in the %zu of %s that were run."), count,
+        wpl_format_plural((int64_t)count + n_missing, "%s point", "%s points").text);
+  return count == 1 ? g_strdup(_("Every element of the one point is right."))
+                    : g_strdup_printf(ngettext("Every element of all %zu point is right.",
+                                               "Every element of all %zu points is right.", count),
+                                      count);
 }

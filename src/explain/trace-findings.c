@@ -1,6 +1,7 @@
 #include "explain/trace-findings.h"
 
 #include "explain/wording.h"
+#include "model/i18n.h"
 
 #include <string.h>
 
@@ -49,8 +50,8 @@ static bool no_work(const WplRun *run, WplFinding *finding) {
   if ((size_t)run->totals.kinds[WPL_SPAN_HOST].count < run->spans.count)
     return false;
   finding->headline = g_strdup(wpl_no_work_sentence(run));
-  finding->detail = g_strdup(run->spans.count > 0 ? "It holds only the host’s calls and ranges."
-                                                  : "It holds no timed events at all.");
+  finding->detail = g_strdup(run->spans.count > 0 ? _("It holds only the host’s calls and ranges.")
+                                                  : _("It holds no timed events at all."));
   return true;
 }
 
@@ -66,14 +67,14 @@ static bool pageable_copies(const WplRun *run, WplFinding *finding) {
   }
   if (!is_notable(run, &found, 1, finding))
     return false;
-  finding->headline = g_strdup_printf("%s of pageable memory took %s.",
-                                      wpl_format_plural(found.count, "copy", "copies").text,
+  finding->headline = g_strdup_printf(_("%s of pageable memory took %s."),
+                                      wpl_format_plural(found.count, "%s copy", "%s copies").text,
                                       wpl_format_time(found.ns).text);
-  finding->detail =
-      g_strdup_printf("That moved %s at %s, and held up the host. Pinned memory copies faster, and "
-                      "alongside other work.",
-                      wpl_format_bytes((double)found.bytes).text,
-                      wpl_format_rate((double)found.bytes * 1e9 / (double)found.ns).text);
+  finding->detail = g_strdup_printf(
+      _("That moved %s at %s, and held up the host. Pinned memory copies faster, and "
+        "alongside other work."),
+      wpl_format_bytes((double)found.bytes).text,
+      wpl_format_rate((double)found.bytes * 1e9 / (double)found.ns).text);
   return true;
 }
 
@@ -101,10 +102,10 @@ static bool small_copies(const WplRun *run, WplFinding *finding) {
   if (!is_notable(run, &found, MANY, finding))
     return false;
   finding->headline =
-      g_strdup_printf("%s small copies cost %s.", wpl_format_count(found.count).text,
+      g_strdup_printf(_("%s small copies cost %s."), wpl_format_count(found.count).text,
                       wpl_format_time(found.ns).text);
-  finding->detail = g_strdup_printf("That is with the pause before each, and for only %s in all. "
-                                    "Gather them into fewer, larger copies.",
+  finding->detail = g_strdup_printf(_("That is with the pause before each, and for only %s in all. "
+                                      "Gather them into fewer, larger copies."),
                                     wpl_format_bytes((double)found.bytes).text);
   return true;
 }
@@ -154,11 +155,12 @@ static bool allocation_in_a_loop(const WplRun *run, WplFinding *finding) {
   if (n_rounds < MANY / 2 || !is_notable(run, &found, 1, finding))
     return false;
   finding->headline =
-      g_strdup_printf("Allocating in a loop took %s.", wpl_format_time(found.ns).text);
-  finding->detail = g_strdup_printf("Memory was freed and allocated again %s times between pieces "
-                                    "of work, and freeing also waits for the GPU. "
-                                    "Allocate once, before the loop.",
-                                    wpl_format_count(n_rounds).text);
+      g_strdup_printf(_("Allocating in a loop took %s."), wpl_format_time(found.ns).text);
+  finding->detail =
+      g_strdup_printf(_("Memory was freed and allocated again %s times between pieces "
+                        "of work, and freeing also waits for the GPU. "
+                        "Allocate once, before the loop."),
+                      wpl_format_count(n_rounds).text);
   return true;
 }
 
@@ -213,11 +215,11 @@ static bool needless_waits(const WplRun *run, WplFinding *finding) {
   if (!is_notable(run, &found, MANY, finding))
     return false;
   finding->headline =
-      g_strdup_printf("%s waits between kernels left the GPU idle for %s.",
+      g_strdup_printf(_("%s waits between kernels left the GPU idle for %s."),
                       wpl_format_count(found.count).text, wpl_format_time(found.ns).text);
-  finding->detail = g_strdup("Nothing was copied back at those waits. A stream keeps its kernels "
-                             "in order by itself, so unless the host "
-                             "reads mapped memory there, wait once at the end.");
+  finding->detail = g_strdup(_("Nothing was copied back at those waits. A stream keeps its kernels "
+                               "in order by itself, so unless the host "
+                               "reads mapped memory there, wait once at the end."));
   return true;
 }
 
@@ -226,11 +228,12 @@ static bool launch_bound(const WplRun *run, WplFinding *finding) {
   if (!is_notable(run, &found, 1, finding))
     return false;
   finding->headline =
-      g_strdup_printf("The GPU waited %s for launches.", wpl_format_time(found.ns).text);
-  finding->detail = g_strdup_printf("In %s, %s short kernels came no faster than they were "
-                                    "launched. Fuse them, or launch them as a CUDA graph.",
-                                    wpl_format_plural(found.count, "stretch", "stretches").text,
-                                    wpl_format_count(found.bytes).text);
+      g_strdup_printf(_("The GPU waited %s for launches."), wpl_format_time(found.ns).text);
+  finding->detail =
+      g_strdup_printf(_("In %s, %s short kernels came no faster than they were "
+                        "launched. Fuse them, or launch them as a CUDA graph."),
+                      wpl_format_plural(found.count, "%s stretch", "%s stretches").text,
+                      wpl_format_count(found.bytes).text);
   return true;
 }
 
@@ -261,14 +264,14 @@ static bool idle_gpu(const WplRun *run, WplFinding *finding) {
   const WplSpan *cause = &run->spans.items[finding->span];
   g_autofree char *name = cause->kind == WPL_SPAN_HOST ? wpl_span_name(run, cause) : NULL;
   finding->headline =
-      g_strdup_printf("The GPU sat idle for %s.", wpl_format_time(totals->gaps_ns).text);
-  finding->detail =
-      g_strdup_printf("That is %s of the time from its first work to its last. The longest pause, "
-                      "%s, came at %s%s%s.",
-                      wpl_format_share((double)totals->gaps_ns / (double)working_ns(run)).text,
-                      wpl_format_time(totals->longest_gap_ns).text,
-                      wpl_format_time(totals->longest_gap_start_ns).text,
-                      name ? ", while the host ran " : "", name ?: "");
+      g_strdup_printf(_("The GPU sat idle for %s."), wpl_format_time(totals->gaps_ns).text);
+  finding->detail = g_strdup_printf(
+      _("That is %s of the time from its first work to its last. The longest pause, "
+        "%s, came at %s%s%s."),
+      wpl_format_share((double)totals->gaps_ns / (double)working_ns(run)).text,
+      wpl_format_time(totals->longest_gap_ns).text,
+      wpl_format_time(totals->longest_gap_start_ns).text, name ? _(", while the host ran ") : "",
+      name ?: "");
   return true;
 }
 
@@ -301,10 +304,10 @@ static bool uneven_gpus(const WplRun *run, WplFinding *finding) {
     return false;
   finding->stake_ns = most->busy_ns - least->busy_ns;
   finding->span = least->last;
-  finding->headline = g_strdup_printf("GPU %td worked for %s less than GPU %td.", least - gpus,
+  finding->headline = g_strdup_printf(_("GPU %td worked for %s less than GPU %td."), least - gpus,
                                       wpl_format_time(finding->stake_ns).text, most - gpus);
   finding->detail =
-      g_strdup_printf("It was busy for %s against %s. Share the work out more evenly.",
+      g_strdup_printf(_("It was busy for %s against %s. Share the work out more evenly."),
                       wpl_format_time(least->busy_ns).text, wpl_format_time(most->busy_ns).text);
   return true;
 }
@@ -320,12 +323,13 @@ static bool start_up(const WplRun *run, WplFinding *finding) {
   g_autofree char *name = calls.count ? wpl_span_name(run, &run->spans.items[calls.worst]) : NULL;
   finding->stake_ns = run->spans.items[first].start_ns;
   finding->span = first;
-  finding->headline = g_strdup_printf("The GPU’s first work came after %s.",
+  finding->headline = g_strdup_printf(_("The GPU’s first work came after %s."),
                                       wpl_format_time(finding->stake_ns).text);
-  finding->detail = name ? g_strdup_printf("The longest call before it was %s, at %s. A process’s "
-                                           "first calls also start CUDA, which it pays for once.",
-                                           name, wpl_format_time(calls.worst_ns).text)
-                         : g_strdup("Until then the host made no CUDA call.");
+  finding->detail = name
+                        ? g_strdup_printf(_("The longest call before it was %s, at %s. A process’s "
+                                            "first calls also start CUDA, which it pays for once."),
+                                          name, wpl_format_time(calls.worst_ns).text)
+                        : g_strdup(_("Until then the host made no CUDA call."));
   return true;
 }
 

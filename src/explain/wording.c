@@ -1,6 +1,7 @@
 #include "explain/wording.h"
 
 #include "explain/kernels.h"
+#include "model/i18n.h"
 #include "model/rate.h"
 #include "samples/samples.h"
 
@@ -24,7 +25,7 @@ static char *shortened(const char *text) {
 
 char *wpl_run_title(const WplRun *run) {
   const WplSample *sample = wpl_sample_find(run->request.sample, NULL);
-  return shortened(sample ? sample->title : run->request.sample ?: run->program ?: run->request.source ? "Kernel" : WPL_UNNAMED_TRACE);
+  return shortened(sample ? _(sample->title) : run->request.sample ?: run->program ?: run->request.source ? _("Kernel") : _("Trace"));
 }
 
 static void add_clause(GString *text, const WplRequest *request, WplKnob knob) {
@@ -39,12 +40,12 @@ static GString *describe_way(const WplRequest *request) {
   if (wpl_route_is_staged(request->route)) {
     add_clause(text, request, WPL_KNOB_ROUTE);
     if (request->threads > 0)
-      g_string_append_printf(text, " by %s", wpl_knob_phrase(request, WPL_KNOB_THREADS).text);
+      g_string_append_printf(text, _(" by %s"), wpl_knob_phrase(request, WPL_KNOB_THREADS).text);
     add_clause(text, request, WPL_KNOB_CHUNKS);
     return text;
   }
   if (request->chunks > 0 && request->chunks < request->streams)
-    g_string_printf(text, "%s on %s of %s", wpl_knob_phrase(request, WPL_KNOB_CHUNKS).text,
+    g_string_printf(text, _("%s on %s of %s"), wpl_knob_phrase(request, WPL_KNOB_CHUNKS).text,
                     wpl_format_count(request->chunks).text,
                     wpl_knob_phrase(request, WPL_KNOB_STREAMS).text);
   else if (request->chunks <= 0 && request->streams > 1)
@@ -52,9 +53,9 @@ static GString *describe_way(const WplRequest *request) {
   else if (request->chunks > 1 && request->streams <= 0)
     add_clause(text, request, WPL_KNOB_CHUNKS);
   else if (request->chunks > 1)
-    g_string_printf(text, "%s on %s", wpl_knob_phrase(request, WPL_KNOB_CHUNKS).text,
+    g_string_printf(text, _("%s on %s"), wpl_knob_phrase(request, WPL_KNOB_CHUNKS).text,
                     request->default_stream == WPL_DEFAULT_STREAM_ALL
-                        ? "the default stream"
+                        ? _("the default stream")
                         : wpl_knob_phrase(request, WPL_KNOB_STREAMS).text);
   if (text->len == 0 || request->default_stream != WPL_DEFAULT_STREAM_ALL)
     add_clause(text, request, WPL_KNOB_DEFAULT_STREAM);
@@ -76,8 +77,10 @@ char *wpl_request_knobs(const WplRequest *request) {
   GString *text = describe_way(request);
   if (request->strategy == WPL_STRATEGY_FASTEST) {
     g_autofree char *way = wpl_request_way(request);
-    const bool is_picked = request->route != WPL_ROUTE_UNKNOWN;
-    g_string_printf(text, "fastest%s%s", is_picked ? ": " : " way", is_picked ? way : "");
+    if (request->route != WPL_ROUTE_UNKNOWN)
+      g_string_printf(text, _("fastest: %s"), way);
+    else
+      g_string_assign(text, _("fastest way"));
   }
   for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
     if (!wpl_knob_is_plain(request, others[i]))
@@ -91,11 +94,12 @@ static WplText extent_text(int64_t x, int64_t y) {
 }
 
 WplText wpl_launch_text(const WplRequest *request) {
-  const bool is_one = request->grid == 1 && request->grid_y <= 1;
-  return wpl_text_printf("%s%s%s of %s",
-                         request->grid > 0 ? extent_text(request->grid, request->grid_y).text : "",
-                         request->grid > 0 ? " " : "", is_one ? "block" : "blocks",
-                         extent_text(request->block, request->block_y).text);
+  const WplText block = extent_text(request->block, request->block_y);
+  if (request->grid <= 0)
+    return wpl_text_printf(_("blocks of %s"), block.text);
+  return wpl_text_printf(
+      ngettext("%s block of %s", "%s blocks of %s", MAX(request->grid, request->grid_y)),
+      extent_text(request->grid, request->grid_y).text, block.text);
 }
 
 char *wpl_request_settings(const WplRequest *request) {
@@ -105,15 +109,15 @@ char *wpl_request_settings(const WplRequest *request) {
   if (name)
     add_part(text, name);
   if (request->size >= 0)
-    add_part(text, wpl_text_printf("%s element%s", wpl_format_short_count(request->size).text,
-                                   request->size == 1 ? "" : "s")
+    add_part(text, wpl_text_printf(ngettext("%s element", "%s elements", request->size),
+                                   wpl_format_short_count(request->size).text)
                        .text);
   if (request->mode != WPL_MODE_UNKNOWN)
-    add_part(text, wpl_mode_names[request->mode]);
+    add_part(text, _(wpl_mode_names[request->mode]));
   if (*knobs)
     add_part(text, knobs);
   if (request->variant == WPL_VARIANT_TUNED)
-    add_part(text, "tuned kernel");
+    add_part(text, _("tuned kernel"));
   if (request->block >= 0)
     add_part(text, wpl_launch_text(request).text);
   return g_string_free(text, FALSE);
@@ -123,7 +127,7 @@ char *wpl_run_settings(const WplRun *run) {
   g_autofree char *settings = wpl_request_settings(&run->request);
   return g_strdup(*settings && !run->program
                       ? settings
-                      : wpl_format_plural((int64_t)run->spans.count, "span", "spans").text);
+                      : wpl_format_plural((int64_t)run->spans.count, "%s span", "%s spans").text);
 }
 
 const WplRun *wpl_gravest_of(const GPtrArray *runs) {
@@ -160,8 +164,8 @@ char *wpl_runs_doubts(const GPtrArray *runs) {
   g_autofree char *kind = chosen ? shortened(chosen->kind) : NULL;
   if (!chosen)
     return g_strdup("");
-  return g_strdup_printf(" · %sdoubtful (%s)",
-                         runs->len > 1 ? wpl_text_printf("%zu ", n_warned).text : "", kind);
+  return runs->len > 1 ? g_strdup_printf(_(" · %zu doubtful (%s)"), n_warned, kind)
+                       : g_strdup_printf(_(" · doubtful (%s)"), kind);
 }
 
 char *wpl_runs_warning(const GPtrArray *runs) {
@@ -171,16 +175,19 @@ char *wpl_runs_warning(const GPtrArray *runs) {
     return NULL;
   g_autofree char *message = wpl_printable(chosen->message);
   return runs->len == 1 ? g_steal_pointer(&message)
-                        : g_strdup_printf("%zu of %u runs %s doubtful. %s", n_warned, runs->len,
-                                          n_warned == 1 ? "is" : "are", message);
+                        : g_strdup_printf(ngettext("%zu of %u runs is doubtful. %s",
+                                                   "%zu of %u runs are doubtful. %s", n_warned),
+                                          n_warned, runs->len, message);
 }
 
 char *wpl_run_source(const WplRun *run) {
-  static const char *const prefixes[] = {[WPL_ORIGIN_LIVE] = "",
-                                         [WPL_ORIGIN_RECORDING] = "Recording of ",
-                                         [WPL_ORIGIN_IMPORT] = "Imported: "};
+
   g_autofree char *device = wpl_device_title(&run->device);
-  g_autofree char *source = g_strconcat(prefixes[run->origin], device, NULL);
+  g_autofree char *source =
+      g_strdup_printf(run->origin == WPL_ORIGIN_RECORDING ? _("Recording of %s")
+                      : run->origin == WPL_ORIGIN_IMPORT  ? _("Imported: %s")
+                                                          : "%s",
+                      device);
   return shortened(source);
 }
 
@@ -189,7 +196,7 @@ char *wpl_runs_title(const GPtrArray *runs) {
   for (size_t i = 1; i < runs->len; i++) {
     g_autofree char *other = wpl_run_title(g_ptr_array_index(runs, i));
     if (!g_str_equal(title, other))
-      return g_strdup_printf("%u runs compared", runs->len);
+      return g_strdup_printf(_("%u runs compared"), runs->len);
   }
   return g_steal_pointer(&title);
 }
@@ -218,17 +225,17 @@ char *wpl_runs_common_ground(const GPtrArray *runs) {
 }
 
 const char *wpl_status_title(WplStatus status) {
-  static const char *const titles[WPL_N_STATUSES] = {[WPL_STATUS_PASS] = "Correct",
-                                                     [WPL_STATUS_FAIL] = "Wrong result",
-                                                     [WPL_STATUS_SKIP] = "Not run",
-                                                     [WPL_STATUS_ERROR] = "The run broke",
-                                                     [WPL_STATUS_UNCHECKED] = "Not checked"};
-  return titles[status];
+  static const char *const titles[WPL_N_STATUSES] = {[WPL_STATUS_PASS] = N_("Correct"),
+                                                     [WPL_STATUS_FAIL] = N_("Wrong result"),
+                                                     [WPL_STATUS_SKIP] = N_("Not run"),
+                                                     [WPL_STATUS_ERROR] = N_("The run broke"),
+                                                     [WPL_STATUS_UNCHECKED] = N_("Not checked")};
+  return _(titles[status]);
 }
 
 const char *wpl_no_work_sentence(const WplRun *run) {
-  return run->warnings->len > 0 ? "What there is of this trace has no GPU work."
-                                : "This trace has no GPU work.";
+  return run->warnings->len > 0 ? _("What there is of this trace has no GPU work.")
+                                : _("This trace has no GPU work.");
 }
 
 char *wpl_run_verdict(const WplRun *run) {
@@ -239,26 +246,26 @@ char *wpl_run_verdict(const WplRun *run) {
     return g_strdup(
         run->program && run->totals.kinds[WPL_SPAN_HOST].count == (int64_t)run->spans.count
             ? wpl_no_work_sentence(run)
-        : run->program ? "A trace shows when the work ran, and not whether its result is right."
-                       : "Nothing was compared with a known answer.");
+        : run->program ? _("A trace shows when the work ran, and not whether its result is right.")
+                       : _("Nothing was compared with a known answer."));
   if (run->status == WPL_STATUS_FAIL && check->mismatches > 0)
-    return g_strdup_printf("Wrong elements: %s, the first at index %s.",
+    return g_strdup_printf(_("Wrong elements: %s, the first at index %s."),
                            wpl_format_count(check->mismatches).text,
                            wpl_format_count(check->first_mismatch).text);
   if (run->status != WPL_STATUS_PASS || check->checked < 0)
     return g_strdup("");
 
-  GString *text = g_string_new("The one element is right");
+  GString *text = g_string_new(_("The one element is right"));
   if (check->checked != 1)
-    g_string_printf(text, "All %s elements are right", wpl_format_count(check->checked).text);
+    g_string_printf(text, _("All %s elements are right"), wpl_format_count(check->checked).text);
   if (run->own.n_other_sizes > 0)
     g_string_append_printf(
-        text, ", and so is the result at %s",
-        wpl_format_plural(run->own.n_other_sizes, "awkward size", "awkward sizes").text);
+        text, _(", and so is the result at %s"),
+        wpl_format_plural(run->own.n_other_sizes, "%s awkward size", "%s awkward sizes").text);
   if (isfinite(check->relative_l2_error)) {
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
     g_string_append_printf(
-        text, "; relative L2 error %s",
+        text, _("; relative L2 error %s"),
         g_ascii_formatd(digits, sizeof digits, "%.2g", check->relative_l2_error));
   }
   return g_string_free(g_string_append_c(text, '.'), FALSE);
@@ -275,20 +282,20 @@ static bool has_step_near_floor(const WplRun *run) {
 char *wpl_run_footnote(const WplRun *run) {
   GString *text = g_string_new(NULL);
   if (run->spread.count > 1 && run->spans.count > 0)
-    g_string_append_printf(text, "The most typical of %s repetitions. ",
+    g_string_append_printf(text, _("The most typical of %s repetitions. "),
                            wpl_format_count(run->spread.count).text);
   if (run->request.start == WPL_START_COLD && run->spans.count > 0)
-    g_string_append(text, "The very first pass of a new process. ");
+    g_string_append(text, _("The very first pass of a new process. "));
   if (run->request.timer == WPL_TIMER_BOTH)
-    g_string_append(text, "The line under each bar is the hardware’s own time. ");
+    g_string_append(text, _("The line under each bar is the hardware’s own time. "));
   if (run->total_ns > 0 && run->totals.end_ns - run->total_ns > run->total_ns / 10 &&
       !wpl_run_is_cpu(run))
-    g_string_append(text, "Timing each step stretches it. ");
+    g_string_append(text, _("Timing each step stretches it. "));
   if (run->hold_ns > 0)
-    g_string_append_printf(text, "Held for %s while the host queued the work. ",
+    g_string_append_printf(text, _("Held for %s while the host queued the work. "),
                            wpl_format_time(run->hold_ns).text);
   if (has_step_near_floor(run))
-    g_string_append_printf(text, "≈ is near the timer’s floor of %s.",
+    g_string_append_printf(text, _("≈ is near the timer’s floor of %s."),
                            wpl_format_time(run->timer_floor_ns).text);
   return g_strchomp(g_string_free(text, FALSE));
 }
@@ -301,18 +308,16 @@ const char *wpl_run_shown_output(const WplRun *run) {
 char *wpl_device_describe(const WplDevice *device) {
   g_autoptr(GString) text = g_string_new(NULL);
   if (device->kind == WPL_DEVICE_CPU)
-    add_part(text, "One thread stands in for the GPU");
+    add_part(text, _("One thread stands in for the GPU"));
   if (device->memory_bytes >= 0)
     add_part(text, wpl_format_bytes((double)device->memory_bytes).text);
   if (device->memory_bytes >= 0 && device->memory_peak_bytes_per_s > 0)
-    g_string_append_printf(text, " at %s",
+    g_string_append_printf(text, _(" at %s"),
                            wpl_format_rate((double)device->memory_peak_bytes_per_s).text);
   if (device->link)
     add_part(text, device->link);
-  if (device->capability) {
-    add_part(text, "capability ");
-    g_string_append(text, device->capability);
-  }
+  if (device->capability)
+    add_part(text, wpl_text_printf(_("capability %s"), device->capability).text);
   return wpl_printable(text->str);
 }
 
@@ -320,11 +325,11 @@ char *wpl_run_overhead(const WplRun *run) {
   const struct {
     const char *name;
     int64_t ns;
-  } parts[] = {{"context", run->overhead.context_ns},
-               {"choosing", run->overhead.choosing_ns},
-               {"allocation", run->overhead.allocation_ns},
-               {"filling", run->overhead.filling_ns},
-               {"checking", run->overhead.checking_ns}};
+  } parts[] = {{_("context"), run->overhead.context_ns},
+               {_("choosing"), run->overhead.choosing_ns},
+               {_("allocation"), run->overhead.allocation_ns},
+               {_("filling"), run->overhead.filling_ns},
+               {_("checking"), run->overhead.checking_ns}};
   GString *text = g_string_new(NULL);
   for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
     if (parts[i].ns >= 0)
@@ -335,31 +340,31 @@ char *wpl_run_overhead(const WplRun *run) {
 
 const char *wpl_kind_title(const WplRun *run, WplSpanKind kind) {
   static const char *const titles[WPL_N_SPAN_KINDS][2] = {
-      [WPL_SPAN_HOST] = {"Host", "Host"},
-      [WPL_SPAN_H2D] = {"To the device", "Memory copy in"},
-      [WPL_SPAN_KERNEL] = {"Kernel", "Kernel on the CPU"},
-      [WPL_SPAN_D2D] = {"On the device", "Memory copy"},
-      [WPL_SPAN_D2H] = {"From the device", "Memory copy out"},
-      [WPL_SPAN_OTHER] = {"Other work", "Other work"}};
-  return titles[kind][wpl_run_is_cpu(run)];
+      [WPL_SPAN_HOST] = {N_("Host"), N_("Host")},
+      [WPL_SPAN_H2D] = {N_("To the device"), N_("Memory copy in")},
+      [WPL_SPAN_KERNEL] = {N_("Kernel"), N_("Kernel on the CPU")},
+      [WPL_SPAN_D2D] = {N_("On the device"), N_("Memory copy")},
+      [WPL_SPAN_D2H] = {N_("From the device"), N_("Memory copy out")},
+      [WPL_SPAN_OTHER] = {N_("Other work"), N_("Other work")}};
+  return _(titles[kind][wpl_run_is_cpu(run)]);
 }
 
 WplText wpl_lane_title(const WplRun *run, const WplLane *lane) {
   if (lane->is_thread)
-    return lane->tid < 0 ? (WplText){"Other threads"}
-                         : wpl_text_printf("Thread %" PRId64, lane->tid);
+    return lane->tid < 0 ? wpl_text_printf("%s", _("Other threads"))
+                         : wpl_text_printf(_("Thread %" PRId64), lane->tid);
   if (lane->has_threads)
-    return wpl_text_printf("Host threads");
+    return wpl_text_printf(_("Host threads"));
   if (!lane->is_stream)
     return wpl_text_printf("%s", wpl_kind_title(run, lane->kind));
   if (lane->stream < 0)
-    return wpl_text_printf("%s", lane->stream == WPL_UNKNOWN ? "No stream" : "Other streams");
+    return wpl_text_printf("%s", lane->stream == WPL_UNKNOWN ? _("No stream") : _("Other streams"));
   if (lane->stream == 0 && run->request.default_stream > WPL_DEFAULT_STREAM_NONE)
-    return wpl_text_printf("Default stream");
+    return wpl_text_printf(_("Default stream"));
   if (lane->device >= 0)
-    return wpl_text_printf("GPU %s, stream %s", wpl_format_count(lane->device).text,
+    return wpl_text_printf(_("GPU %s, stream %s"), wpl_format_count(lane->device).text,
                            wpl_format_count(lane->stream).text);
-  return wpl_text_printf("%s %s", wpl_run_is_cpu(run) ? "CPU stream" : "Stream",
+  return wpl_text_printf(wpl_run_is_cpu(run) ? _("CPU stream %s") : _("Stream %s"),
                          wpl_format_count(lane->stream).text);
 }
 
@@ -384,5 +389,5 @@ char *wpl_span_name(const WplRun *run, const WplSpan *span) {
     g_autofree char *name = wpl_kernel_short_name(wpl_spans_name(&run->spans, span->name));
     return shortened(name);
   }
-  return shortened(span->name ? wpl_spans_name(&run->spans, span->name) : "unnamed");
+  return shortened(span->name ? wpl_spans_name(&run->spans, span->name) : _("unnamed"));
 }

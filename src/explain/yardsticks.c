@@ -1,6 +1,7 @@
 #include "explain/yardsticks.h"
 
 #include "explain/wording.h"
+#include "model/i18n.h"
 #include "model/rate.h"
 
 #include <math.h>
@@ -8,24 +9,28 @@
 #define CLOSE_NS 3000
 #define CLOSE_DIVISOR 20
 
-/* "3.2× as fast as", or "took 3.2× as long as" turned to suit. */
 static WplText against(double speedup) {
-  return speedup >= 1 ? wpl_text_printf("was %s as fast as", wpl_format_ratio(speedup).text)
-                      : wpl_text_printf("took %s as long as", wpl_format_ratio(1 / speedup).text);
+  /* Translators: these two go between the things compared, as in “The GPU … the CPU”. */
+  return speedup >= 1
+             ? wpl_text_printf(_("was %s as fast as"), wpl_format_ratio(speedup).text)
+             : wpl_text_printf(_("took %s as long as"), wpl_format_ratio(1 / speedup).text);
 }
 
 static void describe_cpu_times(const WplBaselines *baselines, GString *text) {
   g_autofree char *vectors = wpl_printable(baselines->cpu_vectors);
-  g_string_append_printf(text, "%s%s%s", *vectors ? "With " : "The CPU ", vectors,
-                         *vectors ? ", the CPU " : "");
-  g_string_append(text, "took ");
-  if (baselines->cpu_one_ns > 0)
-    g_string_append_printf(text, "%s on one thread%s", wpl_format_time(baselines->cpu_one_ns).text,
-                           baselines->cpu_all_ns > 0 ? " and " : "");
-  if (baselines->cpu_all_ns > 0)
-    g_string_append_printf(text, "%s on %s", wpl_format_time(baselines->cpu_all_ns).text,
-                           wpl_format_plural(baselines->cpu_threads, "core", "cores").text);
-  g_string_append_c(text, '.');
+  const WplText one =
+      wpl_text_printf(_("%s on one thread"), wpl_format_time(baselines->cpu_one_ns).text);
+  const WplText all =
+      wpl_text_printf(_("%s on %s"), wpl_format_time(baselines->cpu_all_ns).text,
+                      wpl_format_plural(baselines->cpu_threads, "%s core", "%s cores").text);
+  const WplText times = baselines->cpu_all_ns <= 0 ? one
+                        : baselines->cpu_one_ns <= 0
+                            ? all
+                            : wpl_text_printf(_("%s and %s"), one.text, all.text);
+  if (*vectors)
+    g_string_append_printf(text, _("With %s, the CPU took %s."), vectors, times.text);
+  else
+    g_string_append_printf(text, _("The CPU took %s."), times.text);
 }
 
 static bool the_cpu(const WplRun *run, WplFinding *finding) {
@@ -37,14 +42,14 @@ static bool the_cpu(const WplRun *run, WplFinding *finding) {
   describe_cpu_times(&run->baselines, detail);
   if (!isnan(kernel))
     g_string_append_printf(
-        detail, " The kernel alone%s %s the better of those.",
-        wpl_route_is_in_place(wpl_request_route(&run->request)) ? ", transfer included," : "",
+        detail, _(" The kernel alone%s %s the better of those."),
+        wpl_route_is_in_place(wpl_request_route(&run->request)) ? _(", transfer included,") : "",
         against(kernel).text);
   finding->detail = g_string_free(detail, FALSE);
-  finding->headline = isnan(total)
-                          ? g_strdup_printf("At its best, the CPU does these sums in %s.",
-                                            wpl_format_time(wpl_run_cpu_ns(run)).text)
-                          : g_strdup_printf("End to end, the GPU %s the CPU.", against(total).text);
+  finding->headline =
+      isnan(total) ? g_strdup_printf(_("At its best, the CPU does these sums in %s."),
+                                     wpl_format_time(wpl_run_cpu_ns(run)).text)
+                   : g_strdup_printf(_("End to end, the GPU %s the CPU."), against(total).text);
   return true;
 }
 
@@ -54,15 +59,17 @@ static bool pinning(const WplRun *run, WplFinding *finding) {
   if (n_copies == WPL_UNKNOWN)
     return false;
   finding->headline =
-      n_copies == 0   ? g_strdup("Pinning did not pay: pageable memory was as quick.")
-      : n_copies == 1 ? g_strdup("Pinning pays from the first copy.")
-                      : g_strdup_printf("Pinning pays once each vector has been copied %s times.",
-                                        wpl_format_count(n_copies).text);
+      n_copies == 0 ? g_strdup(_("Pinning did not pay: pageable memory was as quick."))
+      : n_copies == 1
+          ? g_strdup(_("Pinning pays from the first copy."))
+          : g_strdup_printf(_("Pinning pays once each vector has been copied %s times."),
+                            wpl_format_count(n_copies).text);
   finding->detail = g_strdup_printf(
-      "%s took %s, which is not in the total. The same steps took %s in pageable memory, against "
-      "%s.",
-      run->request.mode == WPL_MODE_REGISTERED ? "Registering the vectors and undoing that"
-                                               : "Allocating the pinned vectors and freeing them",
+      _("%s took %s, which is not in the total. The same steps took %s in pageable memory, against "
+        "%s."),
+      run->request.mode == WPL_MODE_REGISTERED
+          ? _("Registering the vectors and undoing that")
+          : _("Allocating the pinned vectors and freeing them"),
       wpl_format_time(baselines->pinning_ns).text, wpl_format_time(baselines->pageable_ns).text,
       wpl_format_time(run->total_ns).text);
   return true;
@@ -72,13 +79,13 @@ static bool cold_start(const WplRun *run, WplFinding *finding) {
   const int64_t warm_ns = run->baselines.warm_ns;
   if (warm_ns <= 0 || run->total_ns <= 0)
     return false;
-  finding->headline = g_strdup_printf("The first pass %s a warm one.",
+  finding->headline = g_strdup_printf(_("The first pass %s a warm one."),
                                       against((double)warm_ns / (double)run->total_ns).text);
   GString *detail = g_string_new(NULL);
-  g_string_printf(detail, "It took %s, and later passes %s.", wpl_format_time(run->total_ns).text,
-                  wpl_format_time(warm_ns).text);
+  g_string_printf(detail, _("It took %s, and later passes %s."),
+                  wpl_format_time(run->total_ns).text, wpl_format_time(warm_ns).text);
   if (run->overhead.context_ns >= 0)
-    g_string_append_printf(detail, " Before it, making the context took another %s.",
+    g_string_append_printf(detail, _(" Before it, making the context took another %s."),
                            wpl_format_time(run->overhead.context_ns).text);
   finding->detail = g_string_free(detail, FALSE);
   return true;
@@ -92,14 +99,14 @@ static bool fastest_way(const WplRun *run, WplFinding *finding) {
   g_autofree char *best = wpl_printable(first->way);
   g_autofree char *worst = wpl_printable(last->way);
   finding->headline =
-      g_strdup_printf("The quickest of %s on this machine: %s.",
-                      wpl_format_plural(run->trials->len, "way", "ways").text, best);
+      g_strdup_printf(_("The quickest of %s on this machine: %s."),
+                      wpl_format_plural(run->trials->len, "%s way", "%s ways").text, best);
   finding->detail = g_strdup_printf(
-      "It took %s in its trial. The slowest, %s, took %s.%s", wpl_format_time(first->total_ns).text,
-      worst, wpl_format_time(last->total_ns).text,
+      _("It took %s in its trial. The slowest, %s, took %s.%s"),
+      wpl_format_time(first->total_ns).text, worst, wpl_format_time(last->total_ns).text,
       wpl_route_is_staged(run->request.route)
-          ? " The threads and their small pinned buffers are made once, before the clock starts."
-      : run->request.route == WPL_ROUTE_REGISTER ? " Pinning and unpinning are in the total."
+          ? _(" The threads and their small pinned buffers are made once, before the clock starts.")
+      : run->request.route == WPL_ROUTE_REGISTER ? _(" Pinning and unpinning are in the total.")
                                                  : "");
   return true;
 }
@@ -141,12 +148,12 @@ static bool two_clocks(const WplRun *run, WplFinding *finding) {
   const WplSpan *worst = &run->spans.items[agreement.worst];
   g_autofree char *name = wpl_span_name(run, worst);
   finding->headline =
-      g_strdup_printf("Events and hardware agree within 3 µs + 5%% on %s of %s.",
+      g_strdup_printf(_("Events and hardware agree within 3 µs + 5%% on %s of %s."),
                       wpl_format_count((int64_t)agreement.n_close).text,
-                      wpl_format_plural((int64_t)agreement.count, "step", "steps").text);
+                      wpl_format_plural((int64_t)agreement.count, "%s step", "%s steps").text);
   finding->detail = g_strdup_printf(
-      "They typically differ by %s. The furthest apart is %s: %s by events, and %s by the "
-      "hardware.",
+      _("They typically differ by %s. The furthest apart is %s: %s by events, and %s by the "
+        "hardware."),
       wpl_format_time(agreement.median_ns).text, name, wpl_format_time(worst->duration_ns).text,
       wpl_format_time(wpl_spans_detail(&run->spans, worst)->hardware_duration_ns).text);
   return true;
@@ -168,8 +175,8 @@ static void trial_clear(void *trial) {
 static void add_rival(GArray *rivals, const char *way, int64_t ns) {
   if (ns <= 0)
     return;
-  const WplTrial rival = {wpl_printable(way), ns};
-  rival.way[0] = g_ascii_toupper(rival.way[0]);
+  g_autofree char *shown = wpl_printable(way);
+  const WplTrial rival = {wpl_capitalized(shown), ns};
   g_array_append_val(rivals, rival);
 }
 
@@ -177,21 +184,22 @@ GArray *wpl_rival_times_of(const WplRun *run, size_t *own) {
   const WplBaselines *baselines = &run->baselines;
   GArray *rivals = g_array_new(FALSE, FALSE, sizeof(WplTrial));
   g_array_set_clear_func(rivals, trial_clear);
-  add_rival(rivals, "Its kernel alone", baselines->cpu_all_ns > 0 ? run->totals.computing_ns : 0);
+  add_rival(rivals, _("Its kernel alone"),
+            baselines->cpu_all_ns > 0 ? run->totals.computing_ns : 0);
   *own = rivals->len;
-  add_rival(rivals, "This run, end to end", run->total_ns);
-  add_rival(rivals, "Once warm", baselines->warm_ns);
-  add_rival(rivals, "In pageable memory", baselines->pageable_ns);
-  add_rival(rivals, "Pinning, once", baselines->pinning_ns);
-  add_rival(
-      rivals,
-      wpl_text_printf("CPU, %s", wpl_format_plural(baselines->cpu_threads, "core", "cores").text)
-          .text,
-      baselines->cpu_all_ns);
-  add_rival(rivals, "CPU, one thread", baselines->cpu_one_ns);
+  add_rival(rivals, _("This run, end to end"), run->total_ns);
+  add_rival(rivals, _("Once warm"), baselines->warm_ns);
+  add_rival(rivals, _("In pageable memory"), baselines->pageable_ns);
+  add_rival(rivals, _("Pinning, once"), baselines->pinning_ns);
+  add_rival(rivals,
+            wpl_text_printf(_("CPU, %s"),
+                            wpl_format_plural(baselines->cpu_threads, "%s core", "%s cores").text)
+                .text,
+            baselines->cpu_all_ns);
+  add_rival(rivals, _("CPU, one thread"), baselines->cpu_one_ns);
   for (size_t i = 0; i < run->trials->len; i++) {
     const WplTrial *trial = &g_array_index(run->trials, WplTrial, i);
-    g_autofree char *name = g_strconcat("Trial: ", trial->way, NULL);
+    g_autofree char *name = g_strdup_printf(_("Trial: %s"), trial->way);
     add_rival(rivals, name, trial->total_ns);
   }
   return rivals;

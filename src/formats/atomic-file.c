@@ -1,5 +1,6 @@
 #include "formats/atomic-file.h"
 
+#include "model/i18n.h"
 #include "model/units.h"
 
 #include <errno.h>
@@ -76,9 +77,9 @@ static bool explain(const char *path, const GError *cause, bool had_file, GError
   const char *colon = cause->domain == G_IO_ERROR ? strrchr(cause->message, ':') : NULL;
   const char *reason = colon ? colon + strlen(": ") : cause->message;
   if (g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_NO_SPACE))
-    reason = "the disk is full";
-  return wpl_fail(error, WPL_CAUSE_BAD_FILE, "Cannot write “%s”: %s.%s", shown, reason,
-                  had_file ? " The old file is unchanged." : "");
+    reason = _("the disk is full");
+  return wpl_fail(error, WPL_CAUSE_BAD_FILE, _("Cannot write “%s”: %s.%s"), shown, reason,
+                  had_file ? _(" The old file is unchanged.") : "");
 }
 
 bool wpl_file_can_replace(const char *path, GError **error) {

@@ -1,5 +1,6 @@
 #include "formats/fields.h"
 
+#include "model/i18n.h"
 #include "model/run.h"
 #include "model/units.h"
 
@@ -204,23 +205,23 @@ static bool read_field(const WplJson *json, const WplField *field, void *value) 
 }
 
 static bool refuse(const WplJson *json, const WplField *field, GError **error) {
-  static const char *const wanted[] = {[WPL_FIELD_COUNT] = "a number from 0 up",
-                                       [WPL_FIELD_REAL] = "a number",
-                                       [WPL_FIELD_BOOL] = "true or false",
-                                       [WPL_FIELD_STRING] = "a string",
-                                       [WPL_FIELD_CHOICE] = "a name"};
+  static const char *const wanted[] = {[WPL_FIELD_COUNT] = N_("a number from 0 up"),
+                                       [WPL_FIELD_REAL] = N_("a number"),
+                                       [WPL_FIELD_BOOL] = N_("true or false"),
+                                       [WPL_FIELD_STRING] = N_("a string"),
+                                       [WPL_FIELD_CHOICE] = N_("a name")};
   g_autofree char *choices = field->names ? wpl_names_join(field->names) : NULL;
   g_autofree char *start = g_strndup(json->text, 40);
   g_autofree char *found = wpl_printable(start);
-  g_autofree char *instead = start ? g_strdup_printf(", not “%s”", found) : g_strdup("");
-  return wpl_fail(error, WPL_CAUSE_BAD_FILE, "“%s” must be %s%s", field->key,
-                  choices ? choices : wanted[field->type], instead);
+  g_autofree char *instead = start ? g_strdup_printf(_(", not “%s”"), found) : g_strdup("");
+  return wpl_fail(error, WPL_CAUSE_BAD_FILE, _("“%s” must be %s%s"), field->key,
+                  choices ? choices : _(wanted[field->type]), instead);
 }
 
 bool wpl_fields_read(const WplJson *object, const WplField *fields, void *record, GError **error) {
   if (object && object->type != WPL_JSON_OBJECT)
-    return wpl_fail(error, WPL_CAUSE_BAD_FILE, "“%s” must be an object",
-                    object->key ? object->key : "each item");
+    return wpl_fail(error, WPL_CAUSE_BAD_FILE, _("“%s” must be an object"),
+                    object->key ? object->key : _("each item"));
   for (const WplField *field = fields; field->key; field++) {
     const WplJson *json = wpl_json_member(object, field->key);
     if (json && !read_field(json, field, (char *)record + field->offset))
@@ -244,7 +245,7 @@ void wpl_fields_write_array(WplJsonWriter *writer, const char *key, const WplFie
 bool wpl_fields_read_array(const WplJson *array, const WplField *fields, GArray *records,
                            GError **error) {
   if (array && (array->type != WPL_JSON_ARRAY || wpl_json_length(array) > MAX_RECORDS))
-    return wpl_fail(error, WPL_CAUSE_BAD_FILE, "“%s” must be an array of at most %d items",
+    return wpl_fail(error, WPL_CAUSE_BAD_FILE, _("“%s” must be an array of at most %d items"),
                     array->key, MAX_RECORDS);
   if (!array)
     return true;

@@ -1,6 +1,7 @@
 #include "formats/history.h"
 
 #include "formats/run-file.h"
+#include "model/i18n.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -58,7 +59,7 @@ static bool add_file(const char *folder, size_t max_files, const GPtrArray *runs
   g_autofree char *path = g_strdup_printf("%s/%020" PRId64 "-%d" SUFFIX, folder, stamp, getpid());
 
   if (g_mkdir_with_parents(folder, 0700) != 0)
-    return wpl_fail(error, WPL_CAUSE_BAD_FILE, "Cannot make the folder “%s”: %s.", folder,
+    return wpl_fail(error, WPL_CAUSE_BAD_FILE, _("Cannot make the folder “%s”: %s."), folder,
                     g_strerror(errno));
   if (!wpl_runs_save(path, runs, NULL, error))
     return false;
@@ -105,7 +106,7 @@ bool wpl_history_clear(const char *folder, GError **error) {
   g_ptr_array_extend_and_steal(paths, list_paths(within));
   for (size_t i = 0; i < paths->len; i++)
     if (g_unlink(g_ptr_array_index(paths, i)) != 0 && errno != ENOENT)
-      return wpl_fail(error, WPL_CAUSE_BAD_FILE, "Cannot clear the history in “%s”: %s.", folder,
+      return wpl_fail(error, WPL_CAUSE_BAD_FILE, _("Cannot clear the history in “%s”: %s."), folder,
                       g_strerror(errno));
   return true;
 }

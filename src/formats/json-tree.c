@@ -1,5 +1,6 @@
 #include "formats/json-tree.h"
 
+#include "model/i18n.h"
 #include "model/units.h"
 
 #include <string.h>
@@ -79,7 +80,7 @@ bool wpl_json_builder_add(WplJsonBuilder *builder, const WplJsonToken *token, GE
     add_value(builder, token);
   }
   if (builder->held_bytes > WPL_JSON_MAX_TREE_BYTES)
-    return wpl_fail(error, WPL_CAUSE_BAD_FILE, "it holds more than %s of data that is not spans",
+    return wpl_fail(error, WPL_CAUSE_BAD_FILE, _("it holds more than %s of data that is not spans"),
                     wpl_format_bytes(WPL_JSON_MAX_TREE_BYTES).text);
   return true;
 }

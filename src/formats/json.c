@@ -1,5 +1,6 @@
 #include "formats/json.h"
 
+#include "model/i18n.h"
 #include "model/units.h"
 
 #include <math.h>
@@ -25,7 +26,7 @@ static int emit(void *data, WplJsonEvent event, const void *text, size_t length)
 
 static int begin(WplJsonParser *parser, WplJsonEvent event) {
   if (++parser->depth > WPL_JSON_MAX_DEPTH)
-    return wpl_fail(&parser->error, WPL_CAUSE_BAD_FILE, "it is nested more than %d levels deep",
+    return wpl_fail(&parser->error, WPL_CAUSE_BAD_FILE, _("it is nested more than %d levels deep"),
                     WPL_JSON_MAX_DEPTH);
   return emit(parser, event, NULL, 0);
 }
@@ -95,7 +96,7 @@ static bool fail_with_syntax(WplJsonParser *parser, GError **error) {
   if (g_str_has_suffix(reason, "."))
     reason[strlen(reason) - 1] = '\0';
   const int64_t offset = parser->offset + (int64_t)yajl_get_bytes_consumed(parser->yajl);
-  return wpl_fail(error, WPL_CAUSE_BAD_FILE, "it is not valid JSON near byte %s (%s)",
+  return wpl_fail(error, WPL_CAUSE_BAD_FILE, _("it is not valid JSON near byte %s (%s)"),
                   wpl_format_count(offset).text, reason);
 }
 
@@ -113,7 +114,7 @@ bool wpl_json_parser_feed(WplJsonParser *parser, const char *bytes, size_t lengt
   parser->offset += (int64_t)length;
   /* YAJL scans an unfinished token again with every piece, so a huge one would take for ever. */
   if (parser->quiet_bytes > WPL_JSON_MAX_TOKEN_BYTES)
-    return wpl_fail(error, WPL_CAUSE_BAD_FILE, "it has a single value or blank of more than %s",
+    return wpl_fail(error, WPL_CAUSE_BAD_FILE, _("it has a single value or blank of more than %s"),
                     wpl_format_bytes(WPL_JSON_MAX_TOKEN_BYTES).text);
   return true;
 }
@@ -122,8 +123,8 @@ bool wpl_json_parser_finish(WplJsonParser *parser, GError **error) {
   if (yajl_complete_parse(parser->yajl) == yajl_status_ok)
     return true;
   return !handler_failed(parser, error) &&
-         wpl_fail(error, WPL_CAUSE_BAD_FILE, "it is cut off after %s",
-                  wpl_format_plural(parser->offset, "byte", "bytes").text);
+         wpl_fail(error, WPL_CAUSE_BAD_FILE, _("it is cut off after %s"),
+                  wpl_format_plural(parser->offset, "%s byte", "%s bytes").text);
 }
 
 /* For what is not a short run of digits: 3460.0, 3.46e3, or the largest integers. */

@@ -1,6 +1,7 @@
 #include "formats/plain-text.h"
 
 #include "formats/text-source.h"
+#include "model/i18n.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,7 +12,7 @@
 static char *to_utf8(const GString *bytes, GError **error) {
   if (g_str_has_prefix(bytes->str, "{\\rtf") || memchr(bytes->str, '\0', bytes->len)) {
     wpl_set_error(error, WPL_CAUSE_BAD_FILE,
-                  "it is not plain text. Save it as plain text, in UTF-8");
+                  _("it is not plain text. Save it as plain text, in UTF-8"));
     return NULL;
   }
   if (g_utf8_validate(bytes->str, -1, NULL))
@@ -25,7 +26,8 @@ char *wpl_plain_text_read(const char *path, int64_t max_bytes, GError **error) {
       .file_bytes = max_bytes, .gzip_grace_bytes = max_bytes, .gzip_expansion = 1};
   const int fd = open(path, O_RDONLY | O_CLOEXEC);
   if (fd < 0 || g_file_test(path, G_FILE_TEST_IS_DIR)) {
-    wpl_set_error(error, WPL_CAUSE_BAD_FILE, "%s", fd < 0 ? g_strerror(errno) : "it is a folder");
+    wpl_set_error(error, WPL_CAUSE_BAD_FILE, "%s",
+                  fd < 0 ? g_strerror(errno) : _("it is a folder"));
     if (fd >= 0)
       close(fd);
     return NULL;

@@ -3,6 +3,7 @@
 #include "formats/fields.h"
 #include "formats/run-reader.h"
 #include "formats/run-writer.h"
+#include "model/i18n.h"
 
 static const WplField progress_fields[] = {
     {"stage", WPL_FIELD_STRING, offsetof(WplMessage, stage), NULL},
@@ -95,7 +96,7 @@ static bool read_run(WplRunReader *reader, WplMessage *message, GError **error) 
   if (!runs)
     return false;
   if (runs->len != 1)
-    return wpl_fail(error, WPL_CAUSE_BAD_FILE, "it holds %u runs in place of one", runs->len);
+    return wpl_fail(error, WPL_CAUSE_BAD_FILE, _("it holds %u runs in place of one"), runs->len);
   message->type = WPL_MESSAGE_RUN;
   message->run = g_ptr_array_steal_index(runs, 0);
   return true;
@@ -134,7 +135,7 @@ static bool read_message(WplRunReader *reader, WplMessage *message, GError **err
     return read_request(root, message, error);
   message->type = WPL_MESSAGE_ASK_DEVICES;
   return g_strcmp0(request, "devices") == 0 ||
-         wpl_fail(error, WPL_CAUSE_BAD_FILE, "it is no message of the protocol");
+         wpl_fail(error, WPL_CAUSE_BAD_FILE, _("it is no message of the protocol"));
 }
 
 WplMessage *wpl_message_parse(const char *line, size_t length, GError **error) {

@@ -2,6 +2,7 @@
 
 #include "formats/atomic-file.h"
 #include "formats/run-writer.h"
+#include "model/i18n.h"
 #include "model/units.h"
 #include "traces/any-file.h"
 
@@ -15,14 +16,14 @@ static GPtrArray *read_stream(GInputStream *stream, const char *path, int64_t si
                               const WplLimits *limits, const WplProgress *progress,
                               GCancellable *cancellable, GError **error) {
   if (size_bytes > limits->file_bytes) {
-    wpl_set_error(error, WPL_CAUSE_TOO_BIG, "it is larger than %s",
+    wpl_set_error(error, WPL_CAUSE_TOO_BIG, _("it is larger than %s"),
                   wpl_format_bytes((double)limits->file_bytes).text);
     return NULL;
   }
   g_autoptr(GPtrArray) runs =
       wpl_any_file_read(stream, path, size_bytes, limits, progress, cancellable, error);
   if (runs && runs->len == 0) {
-    wpl_set_error(error, WPL_CAUSE_BAD_FILE, "it holds no runs");
+    wpl_set_error(error, WPL_CAUSE_BAD_FILE, _("it holds no runs"));
     return NULL;
   }
   return g_steal_pointer(&runs);
@@ -43,7 +44,7 @@ static GPtrArray *open_and_read(const char *path, const WplProgress *progress,
     return NULL;
   }
   if (S_ISDIR(info.st_mode)) {
-    wpl_set_error(error, WPL_CAUSE_BAD_FILE, "it is a folder");
+    wpl_set_error(error, WPL_CAUSE_BAD_FILE, _("it is a folder"));
     return NULL;
   }
   return read_stream(stream, path, S_ISREG(info.st_mode) ? info.st_size : WPL_UNKNOWN,
@@ -56,7 +57,7 @@ GPtrArray *wpl_runs_open(const char *path, const WplProgress *progress, GCancell
   g_autofree char *shown = wpl_printable(path);
   GPtrArray *runs = open_and_read(path, progress, cancellable, &cause);
   if (!runs && !g_cancellable_set_error_if_cancelled(cancellable, error))
-    wpl_set_error(error, WPL_CAUSE_BAD_FILE, "Cannot open “%s”: %s.", shown, cause->message);
+    wpl_set_error(error, WPL_CAUSE_BAD_FILE, _("Cannot open “%s”: %s."), shown, cause->message);
   /* Another profiler's file does not say what it is of. */
   WplRun *first = runs ? g_ptr_array_index(runs, 0) : NULL;
   if (first && g_strcmp0(first->program, WPL_UNNAMED_TRACE) == 0) {

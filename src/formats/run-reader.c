@@ -3,6 +3,7 @@
 #include "formats/fields.h"
 #include "formats/span-reader.h"
 #include "formats/sweep-list.h"
+#include "model/i18n.h"
 
 /* How many containers are open inside the "runs" array, and inside one run. */
 #define DEPTH_OF_RUNS 2
@@ -33,7 +34,7 @@ static bool read_excerpt(const WplJson *json, WplCheck *check, GError **error) {
   if (!wpl_fields_read(json, wpl_excerpt_fields, excerpt, error))
     return false;
   return excerpt->first_index <= INT64_MAX - WPL_EXCERPT_LENGTH ||
-         wpl_fail(error, WPL_CAUSE_BAD_FILE, "“first_index” is too large to be real");
+         wpl_fail(error, WPL_CAUSE_BAD_FILE, _("“first_index” is too large to be real"));
 }
 
 static bool read_check(const WplJson *json, WplCheck *check, GError **error) {
@@ -43,15 +44,15 @@ static bool read_check(const WplJson *json, WplCheck *check, GError **error) {
     return false;
   if (wpl_json_length(excerpts) > WPL_MAX_EXCERPTS || wpl_json_length(map) > WPL_MAP_LENGTH)
     return wpl_fail(error, WPL_CAUSE_BAD_FILE,
-                    "“check” may have at most %d excerpts and a map of %d parts", WPL_MAX_EXCERPTS,
-                    WPL_MAP_LENGTH);
+                    _("“check” may have at most %d excerpts and a map of %d parts"),
+                    WPL_MAX_EXCERPTS, WPL_MAP_LENGTH);
   for (size_t i = 0; i < wpl_json_length(excerpts); i++)
     if (!read_excerpt(wpl_json_item(excerpts, i), check, error))
       return false;
   for (size_t i = 0; i < wpl_json_length(map); i++) {
     int64_t count = 0;
     if (!wpl_json_to_count(wpl_json_item(map, i), &count))
-      return wpl_fail(error, WPL_CAUSE_BAD_FILE, "“map” may hold only numbers from 0 up");
+      return wpl_fail(error, WPL_CAUSE_BAD_FILE, _("“map” may hold only numbers from 0 up"));
     g_array_append_val(check->map, count);
   }
   return true;
@@ -59,10 +60,10 @@ static bool read_check(const WplJson *json, WplCheck *check, GError **error) {
 
 static bool read_run(const WplJson *json, WplRun *run, GError **error) {
   if (json->type != WPL_JSON_OBJECT)
-    return wpl_fail(error, WPL_CAUSE_BAD_FILE, "a run must be an object");
+    return wpl_fail(error, WPL_CAUSE_BAD_FILE, _("a run must be an object"));
   /* An array of spans never reaches the tree, so this is something else. */
   if (wpl_json_member(json, "spans"))
-    return wpl_fail(error, WPL_CAUSE_BAD_FILE, "“spans” must be an array");
+    return wpl_fail(error, WPL_CAUSE_BAD_FILE, _("“spans” must be an array"));
   if (!wpl_fields_read(json, wpl_run_fields, run, error) ||
       !wpl_request_read(json, &run->request, error) ||
       !wpl_fields_read(wpl_json_member(json, "against"), wpl_baselines_fields, &run->baselines,
@@ -82,9 +83,9 @@ static bool read_run(const WplJson *json, WplRun *run, GError **error) {
       !read_check(wpl_json_member(json, "check"), &run->check, error))
     return false;
   if (run->total_ns > WPL_MAX_TIME_NS || run->hold_ns > WPL_MAX_TIME_NS)
-    return wpl_fail(error, WPL_CAUSE_BAD_FILE, "its times are too long to be real");
+    return wpl_fail(error, WPL_CAUSE_BAD_FILE, _("its times are too long to be real"));
   if (run->status == WPL_STATUS_PASS && run->check.mismatches > 0)
-    return wpl_fail(error, WPL_CAUSE_BAD_FILE, "its status is “pass”, but it has mismatches");
+    return wpl_fail(error, WPL_CAUSE_BAD_FILE, _("its status is “pass”, but it has mismatches"));
   run->request.timer = wpl_names_find(wpl_knobs[WPL_KNOB_TIMER].names, run->timer);
   wpl_run_finish(run);
   return true;
@@ -97,16 +98,18 @@ static bool is_ours(const WplRunReader *reader) {
 static bool check_version(const WplRunReader *reader, GError **error) {
   int64_t version = 0;
   if (!is_ours(reader))
-    return wpl_fail(error, WPL_CAUSE_BAD_FILE,
-                    "it is JSON, but not a Warpline file: it has no \"format\": \"warpline\", nor "
-                    "a Chrome trace’s events");
+    return wpl_fail(
+        error, WPL_CAUSE_BAD_FILE,
+        _("it is JSON, but not a Warpline file: it has no \"format\": \"warpline\", nor "
+          "a Chrome trace’s events"));
   if (!wpl_json_to_count(wpl_json_member(reader->builder.root, "version"), &version) || version < 1)
-    return wpl_fail(error, WPL_CAUSE_BAD_FILE, "its “version” must be a number from 1 up");
+    return wpl_fail(error, WPL_CAUSE_BAD_FILE, _("its “version” must be a number from 1 up"));
   if (version > WPL_FORMAT_VERSION)
-    return wpl_fail(error, WPL_CAUSE_BAD_FILE,
-                    "it is in version %s of the format, and this Warpline reads up to version %d. "
-                    "A newer Warpline will open it",
-                    wpl_format_count(version).text, WPL_FORMAT_VERSION);
+    return wpl_fail(
+        error, WPL_CAUSE_BAD_FILE,
+        _("it is in version %s of the format, and this Warpline reads up to version %d. "
+          "A newer Warpline will open it"),
+        wpl_format_count(version).text, WPL_FORMAT_VERSION);
   return true;
 }
 
@@ -128,7 +131,7 @@ G_GNUC_NO_INLINE static bool note_fault(WplRunReader *reader, GError **error) {
     g_propagate_error(error, g_steal_pointer(&reader->fault));
     return false;
   }
-  g_prefix_error(&reader->fault, "in run %u, ", reader->runs->len + 1);
+  g_prefix_error(&reader->fault, _("in run %u, "), reader->runs->len + 1);
   return !has_header(reader) || check_header_and_runs(reader, error);
 }
 
@@ -154,7 +157,7 @@ static bool end_run(WplRunReader *reader, GError **error) {
   if (reader->fault)
     return true;
   if (reader->runs->len == reader->limits.runs)
-    return wpl_fail(error, WPL_CAUSE_TOO_BIG, "it has more than %s runs",
+    return wpl_fail(error, WPL_CAUSE_TOO_BIG, _("it has more than %s runs"),
                     wpl_format_count(reader->limits.runs).text);
   if (!read_run(json, reader->run, &reader->fault))
     return note_fault(reader, error);
@@ -231,7 +234,7 @@ GPtrArray *wpl_run_reader_take_runs(WplRunReader *reader, GError **error) {
   if (!check_header_and_runs(reader, error))
     return NULL;
   if (!runs || runs->type != WPL_JSON_ARRAY) {
-    wpl_set_error(error, WPL_CAUSE_BAD_FILE, "its “runs” must be an array");
+    wpl_set_error(error, WPL_CAUSE_BAD_FILE, _("its “runs” must be an array"));
     return NULL;
   }
   if (!wpl_sweep_list_read(wpl_json_member(reader->builder.root, "sweeps"), reader->runs, error))

@@ -1,6 +1,7 @@
 #include "formats/span-reader.h"
 
 #include "formats/fields.h"
+#include "model/i18n.h"
 #include "model/units.h"
 
 #include <string.h>
@@ -107,7 +108,7 @@ void wpl_span_reader_begin(WplSpanReader *reader, WplSpans *spans) {
 
 G_GNUC_NO_INLINE static bool refuse(const WplSpanReader *reader, const char *subject,
                                     const char *problem, GError **error) {
-  return wpl_fail(error, WPL_CAUSE_BAD_FILE, "span %s: “%s” %s",
+  return wpl_fail(error, WPL_CAUSE_BAD_FILE, _("span %s: “%s” %s"),
                   wpl_format_count((int64_t)reader->spans->count + 1).text, subject, problem);
 }
 
@@ -177,9 +178,9 @@ static void read_kind(WplSpanReader *reader, const WplJsonToken *token) {
 
 G_GNUC_NO_INLINE static bool refuse_count(const WplSpanReader *reader, int64_t max,
                                           GError **error) {
-  return refuse(reader, keys[reader->key].name,
-                wpl_text_printf("must be a number from 0 to %s", wpl_format_count(max).text).text,
-                error);
+  return refuse(
+      reader, keys[reader->key].name,
+      wpl_text_printf(_("must be a number from 0 to %s"), wpl_format_count(max).text).text, error);
 }
 
 static inline bool read_count(const WplSpanReader *reader, const WplJsonToken *token, int64_t max,
@@ -223,10 +224,10 @@ G_GNUC_NO_INLINE static bool read_member(WplSpanReader *reader, const WplJsonTok
   switch (reader->key) {
   case KEY_KIND:
     read_kind(reader, token);
-    return expect(reader, token->event == WPL_JSON_STRING, "must be a string", error);
+    return expect(reader, token->event == WPL_JSON_STRING, _("must be a string"), error);
   case KEY_NAME:
     span->name = intern(reader, token);
-    return expect(reader, token->event == WPL_JSON_STRING, "must be a string", error);
+    return expect(reader, token->event == WPL_JSON_STRING, _("must be a string"), error);
   case KEY_START:
     return read_count(reader, token, WPL_MAX_TIME_NS, &span->start_ns, error);
   case KEY_DURATION:
@@ -243,8 +244,8 @@ G_GNUC_NO_INLINE static bool read_member(WplSpanReader *reader, const WplJsonTok
     return ok;
   case KEY_WAITING:
     span->waiting = token->event == WPL_JSON_TRUE;
-    return expect(reader, span->waiting || token->event == WPL_JSON_FALSE, "must be true or false",
-                  error);
+    return expect(reader, span->waiting || token->event == WPL_JSON_FALSE,
+                  _("must be true or false"), error);
   case KEY_WRITTEN:
     return read_detail(reader, token, &reader->detail.written_bytes, error);
   case KEY_DEVICE:
@@ -263,12 +264,12 @@ G_GNUC_NO_INLINE static bool read_member(WplSpanReader *reader, const WplJsonTok
   case KEY_GRID:
   case KEY_BLOCK:
     reader->axis = 0;
-    return expect(reader, token->event == WPL_JSON_ARRAY, "must be an array", error);
+    return expect(reader, token->event == WPL_JSON_ARRAY, _("must be an array"), error);
   case KEY_SPREAD:
     reader->has_spread = true;
     reader->spread = WPL_SPREAD_UNKNOWN;
     reader->spread_field = NULL;
-    return expect(reader, token->event == WPL_JSON_OBJECT, "must be an object", error);
+    return expect(reader, token->event == WPL_JSON_OBJECT, _("must be an object"), error);
   default:
     return reader->key == KEY_OTHER || read_traced(reader, token);
   }
@@ -277,7 +278,7 @@ G_GNUC_NO_INLINE static bool read_member(WplSpanReader *reader, const WplJsonTok
 static bool read_axis(WplSpanReader *reader, const WplJsonToken *token, GError **error) {
   uint32_t *sizes = reader->key == KEY_GRID ? reader->detail.grid : reader->detail.block;
   int64_t size = 0;
-  if (!expect(reader, reader->axis < 3, "has more than three sizes", error) ||
+  if (!expect(reader, reader->axis < 3, _("has more than three sizes"), error) ||
       !read_count(reader, token, UINT32_MAX, &size, error))
     return false;
   sizes[reader->axis++] = (uint32_t)MAX(size, 0);
@@ -299,9 +300,9 @@ static bool read_in_spread(WplSpanReader *reader, const WplJsonToken *token, GEr
 G_GNUC_NO_INLINE static bool begin_span(WplSpanReader *reader, const WplJsonToken *token,
                                         GError **error) {
   if (token->event != WPL_JSON_OBJECT)
-    return refuse(reader, "spans", "may hold only objects", error);
+    return refuse(reader, "spans", _("may hold only objects"), error);
   if (++reader->n_spans > reader->max_spans)
-    return wpl_fail(error, WPL_CAUSE_TOO_BIG, "it has more than %s spans",
+    return wpl_fail(error, WPL_CAUSE_TOO_BIG, _("it has more than %s spans"),
                     wpl_format_count(reader->max_spans).text);
   reader->span = (WplSpan){.start_ns = WPL_UNKNOWN,
                            .duration_ns = WPL_UNKNOWN,
@@ -320,19 +321,19 @@ G_GNUC_NO_INLINE static bool end_span(WplSpanReader *reader, GError **error) {
                       : span->duration_ns < 0 ? KEY_DURATION
                                               : KEY_OTHER;
   if (missing != KEY_OTHER)
-    return refuse(reader, keys[missing].name, "is missing", error);
+    return refuse(reader, keys[missing].name, _("is missing"), error);
   if (wpl_span_end_ns(span) > WPL_MAX_TIME_NS ||
       __builtin_add_overflow(reader->duration_sum_ns, span->duration_ns, &reader->duration_sum_ns))
-    return refuse(reader, "duration_ns", "is too long to be real", error);
+    return refuse(reader, "duration_ns", _("is too long to be real"), error);
   if (__builtin_add_overflow(reader->bytes_sum, MAX(span->bytes, 0), &reader->bytes_sum))
-    return refuse(reader, "bytes", "is too large to be real", error);
+    return refuse(reader, "bytes", _("is too large to be real"), error);
 
   if (reader->has_detail)
     span->detail = wpl_spans_intern_detail(reader->spans, &reader->detail);
   if (reader->has_spread)
     span->spread = wpl_spans_add_spread(reader->spans, &reader->spread);
   return wpl_spans_append(reader->spans, span) ||
-         wpl_fail(error, WPL_CAUSE_TOO_BIG, "there is not enough memory for its spans");
+         wpl_fail(error, WPL_CAUSE_TOO_BIG, _("there is not enough memory for its spans"));
 }
 
 bool wpl_span_reader_add(WplSpanReader *reader, const WplJsonToken *token, size_t depth,

@@ -1,6 +1,7 @@
 #include "formats/sweep-list.h"
 
 #include "formats/fields.h"
+#include "model/i18n.h"
 #include "model/sweep.h"
 
 static const WplField tag_fields[] = {
@@ -34,18 +35,18 @@ static bool read_sweep(const WplJson *json, const GPtrArray *runs, GError **erro
   if (!wpl_fields_read(json, tag_fields, &tag, error))
     return false;
   if (tag.axis == WPL_AXIS_UNKNOWN || !points || points->type != WPL_JSON_ARRAY)
-    return wpl_fail(error, WPL_CAUSE_BAD_FILE, "it needs “vary” and an array “runs”");
+    return wpl_fail(error, WPL_CAUSE_BAD_FILE, _("it needs “vary” and an array “runs”"));
 
   for (size_t i = 0; i < wpl_json_length(points); i++) {
     int64_t position = WPL_UNKNOWN;
     if (!wpl_json_to_count(wpl_json_item(points, i), &position) || position < 0 ||
         position >= runs->len)
       return wpl_fail(error, WPL_CAUSE_BAD_FILE,
-                      "“runs” must hold positions from 0, and the file has %s",
-                      wpl_format_plural(runs->len, "run", "runs").text);
+                      _("“runs” must hold positions from 0, and the file has %s"),
+                      wpl_format_plural(runs->len, "%s run", "%s runs").text);
     WplRun *run = g_ptr_array_index(runs, position);
     if (run->sweep.id != 0)
-      return wpl_fail(error, WPL_CAUSE_BAD_FILE, "the run at %s is listed a second time",
+      return wpl_fail(error, WPL_CAUSE_BAD_FILE, _("the run at %s is listed a second time"),
                       wpl_format_count(position).text);
     run->sweep = tag;
   }
@@ -54,10 +55,10 @@ static bool read_sweep(const WplJson *json, const GPtrArray *runs, GError **erro
 
 bool wpl_sweep_list_read(const WplJson *list, const GPtrArray *runs, GError **error) {
   if (list && list->type != WPL_JSON_ARRAY)
-    return wpl_fail(error, WPL_CAUSE_BAD_FILE, "its “sweeps” must be an array");
+    return wpl_fail(error, WPL_CAUSE_BAD_FILE, _("its “sweeps” must be an array"));
   for (size_t i = 0; list && i < wpl_json_length(list); i++) {
     if (!read_sweep(wpl_json_item(list, i), runs, error)) {
-      g_prefix_error(error, "in sweep %zu, ", i + 1);
+      g_prefix_error(error, _("in sweep %zu, "), i + 1);
       return false;
     }
   }

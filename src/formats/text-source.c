@@ -1,5 +1,6 @@
 #include "formats/text-source.h"
 
+#include "model/i18n.h"
 #include "model/units.h"
 
 #include <string.h>
@@ -61,19 +62,19 @@ static bool check_limits(const WplTextSource *source, const Stage *stage, GError
   const Stage *stored = &source->stages[0];
   const int64_t used_bytes = stored->total_bytes - (int64_t)(stored->end - stored->start);
   if (stage->total_bytes > limits->file_bytes)
-    return wpl_fail(error, WPL_CAUSE_TOO_BIG, "it holds more than %s",
+    return wpl_fail(error, WPL_CAUSE_TOO_BIG, _("it holds more than %s"),
                     wpl_format_bytes((double)limits->file_bytes).text);
   if (stage != stored && stage->total_bytes > limits->gzip_grace_bytes &&
       stage->total_bytes / limits->gzip_expansion > used_bytes)
-    return wpl_fail(error, WPL_CAUSE_TOO_BIG, "it unpacks to more than %s times its size",
+    return wpl_fail(error, WPL_CAUSE_TOO_BIG, _("it unpacks to more than %s times its size"),
                     wpl_format_count(limits->gzip_expansion).text);
   return true;
 }
 
 static bool fail_to_convert(const Stage *stage, bool ran_out, GError **error) {
-  return wpl_fail(error, WPL_CAUSE_BAD_FILE, "its %s is %s",
-                  G_IS_ZLIB_DECOMPRESSOR(stage->converter) ? "gzip data" : "UTF-16 text",
-                  ran_out ? "cut off" : "damaged");
+  return wpl_fail(error, WPL_CAUSE_BAD_FILE,
+                  ran_out ? _("its %s is cut off") : _("its %s is damaged"),
+                  G_IS_ZLIB_DECOMPRESSOR(stage->converter) ? _("gzip data") : _("UTF-16 text"));
 }
 
 static bool refill(WplTextSource *source, size_t index, GError **error);

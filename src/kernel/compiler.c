@@ -5,6 +5,7 @@
 #include "kernel/parameters.h"
 #include "kernel/prelude.h"
 #include "kernel/source.h"
+#include "model/i18n.h"
 
 #include <string.h>
 
@@ -134,13 +135,13 @@ static WplProgram *bind(const WplSource *source, const WplCompiled *compiled,
       compiled->symbols[2 * kernel + 1], source->kernels[kernel].parameters, signature, program);
   g_autofree char *prototype = wpl_signature_text(signature);
   g_autofree char *hint =
-      objection ? g_strconcat("Write it as ", prototype, NULL)
-                : g_strdup_printf("To run another, call that one %s.", signature->kernel);
+      objection ? g_strdup_printf(_("Write it as %s"), prototype)
+                : g_strdup_printf(_("To run another, call that one %s."), signature->kernel);
   own->name = g_strdup(source->kernels[kernel].name);
   if (objection || (source->n_kernels > 1 && !g_str_equal(own->name, signature->kernel)))
     wpl_diagnostics_add(own->diagnostics, objection ? WPL_SEVERITY_ERROR : WPL_SEVERITY_NOTE,
                         source->kernels[kernel].line,
-                        objection ?: "Of the kernels here, this is the one that runs.", hint);
+                        objection ?: _("Of the kernels here, this is the one that runs."), hint);
   g_autofree char *order =
       objection ? NULL
                 : wpl_parameters_describe(source->kernels[kernel].parameters, signature, program);
@@ -159,7 +160,7 @@ WplProgram *wpl_compile(WplCompiler *compiler, const char *text, const WplSample
   WplSignature signature;
   if (strlen(text) > WPL_MAX_SOURCE_BYTES) {
     wpl_diagnostics_add(own->diagnostics, WPL_SEVERITY_ERROR, WPL_UNKNOWN,
-                        "The text is longer than 128 KiB.", "Leave only the kernel in it.");
+                        _("The text is longer than 128 KiB."), _("Leave only the kernel in it."));
     return NULL;
   }
   g_autoptr(WplSource) source = wpl_source_new(text, own->diagnostics);
@@ -172,8 +173,8 @@ WplProgram *wpl_compile(WplCompiler *compiler, const char *text, const WplSample
   if (source->n_kernels == 0) {
     wpl_task_signature(*task ?: wpl_task_at(0), &signature);
     g_autofree char *prototype = wpl_signature_text(&signature);
-    g_autofree char *hint = g_strconcat("A kernel begins like this: ", prototype, NULL);
-    wpl_diagnostics_add(own->diagnostics, WPL_SEVERITY_ERROR, WPL_UNKNOWN, "There is no kernel.",
+    g_autofree char *hint = g_strdup_printf(_("A kernel begins like this: %s"), prototype);
+    wpl_diagnostics_add(own->diagnostics, WPL_SEVERITY_ERROR, WPL_UNKNOWN, _("There is no kernel."),
                         hint);
   }
   wpl_diagnostics_from_log(own->diagnostics, memory->compiled.log, !memory->compiled.image);
@@ -183,7 +184,7 @@ WplProgram *wpl_compile(WplCompiler *compiler, const char *text, const WplSample
   if (*task && wpl_task_signature(*task, &signature))
     return bind(source, &memory->compiled, &signature, own);
   wpl_diagnostics_add(own->diagnostics, WPL_SEVERITY_ERROR, source->kernels[0].line,
-                      "Neither the kernel’s name nor its parameters say what it is for.",
-                      "Name the exercise with --exercise.");
+                      _("Neither the kernel’s name nor its parameters say what it is for."),
+                      _("Name the exercise with --exercise."));
   return NULL;
 }

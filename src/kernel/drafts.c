@@ -1,5 +1,7 @@
 #include "kernel/drafts.h"
 
+#include "model/i18n.h"
+
 #include <errno.h>
 
 char *wpl_drafts_folder(void) {
@@ -21,7 +23,7 @@ char *wpl_draft_load(const char *folder, const char *task) {
 static bool write_text(const char *path, const char *text, GError **error) {
   g_autofree char *folder = g_path_get_dirname(path);
   if (g_mkdir_with_parents(folder, 0700) != 0)
-    return wpl_fail(error, WPL_CAUSE_BAD_FILE, "Cannot make the folder “%s”: %s.", folder,
+    return wpl_fail(error, WPL_CAUSE_BAD_FILE, _("Cannot make the folder “%s”: %s."), folder,
                     g_strerror(errno));
   return g_file_set_contents(path, text, -1, error);
 }

@@ -1,5 +1,7 @@
 #include "kernel/hints.h"
 
+#include "model/i18n.h"
+
 #include <string.h>
 
 static const struct {
@@ -7,33 +9,33 @@ static const struct {
   const char *hint;
 } hints[] = {
     {"identifier \"(?i:thread|block|grid)_?(?i:idx?|index|dim)\\w*\"",
-     "The names are threadIdx, blockIdx, blockDim and gridDim, each followed by .x or .y."},
+     N_("The names are threadIdx, blockIdx, blockDim and gridDim, each followed by .x or .y.")},
     {"identifier \"_*(?i:sync_?threads?)_*\"",
-     "It is spelt __syncthreads(), with two underscores."},
+     N_("It is spelt __syncthreads(), with two underscores.")},
     {"\"(cuda[A-Z]\\w*|cout|endl|rand|std)\"|namespace \"std\"",
-     "That exists only on the host. Warpline makes and copies the buffers, and a kernel prints "
-     "with "
-     "printf."},
+     N_("That exists only on the host. Warpline makes and copies the buffers, and a kernel prints "
+        "with "
+        "printf.")},
     {"identifier \"n\"",
-     "Add size_t n to the kernel’s parameters, and it gets the number of elements."},
-    {"expected a \";\"", "The semicolon is most often missing from the line before."},
-    {"expected a \"}\"", "A brace that was opened is never closed."},
+     N_("Add size_t n to the kernel’s parameters, and it gets the number of elements.")},
+    {"expected a \";\"", N_("The semicolon is most often missing from the line before.")},
+    {"expected a \"}\"", N_("A brace that was opened is never closed.")},
     {"\"(const )?(uint3|dim3)\"|no operator \".\" matches",
-     "threadIdx, blockIdx and blockDim each have three parts. Write threadIdx.x."},
+     N_("threadIdx, blockIdx and blockDim each have three parts. Write threadIdx.x.")},
     {"void return type",
-     "A kernel returns nothing. Make it void, and write the result to the output."},
-    {"modifiable lvalue", "A const pointer is for reading. Write to the output."},
+     N_("A kernel returns nothing. Make it void, and write the result to the output.")},
+    {"modifiable lvalue", N_("A const pointer is for reading. Write to the output.")},
     {"must have a constant value",
-     "The length of an array in a kernel is a constant, such as 256."},
+     N_("The length of an array in a kernel is a constant, such as 256.")},
     {"unrecognized token",
-     "That character is no part of C++. It may have been pasted in; type it again."},
-    {"too much shared data", "A block’s __shared__ arrays may take 48 KiB in all."},
+     N_("That character is no part of C++. It may have been pasted in; type it again.")},
+    {"too much shared data", N_("A block’s __shared__ arrays may take 48 KiB in all.")},
 };
 
 static const char *hint_for(const char *message) {
   for (size_t i = 0; i < G_N_ELEMENTS(hints); i++)
     if (g_regex_match_simple(hints[i].pattern, message, G_REGEX_RAW, 0))
-      return hints[i].hint;
+      return _(hints[i].hint);
   return NULL;
 }
 
@@ -55,11 +57,12 @@ void wpl_diagnostics_from_log(GArray *diagnostics, const char *log, bool has_fai
   g_autofree char *start = g_strndup(log, MIN(strcspn(log, "\n"), 400));
   if (strstr(log, "__nv_name_map"))
     wpl_diagnostics_add(
-        diagnostics, WPL_SEVERITY_ERROR, WPL_UNKNOWN, "The kernel cannot be reached by its name.",
-        "Put it outside any namespace or #if, and give it a name that nothing else has.");
+        diagnostics, WPL_SEVERITY_ERROR, WPL_UNKNOWN,
+        _("The kernel cannot be reached by its name."),
+        _("Put it outside any namespace or #if, and give it a name that nothing else has."));
   else
     wpl_diagnostics_add(diagnostics, WPL_SEVERITY_ERROR, WPL_UNKNOWN,
-                        *start ? start : "The compiler gave up.", NULL);
+                        *start ? start : _("The compiler gave up."), NULL);
 }
 
 static const struct {
@@ -67,23 +70,26 @@ static const struct {
   const char *explanation;
 } faults[] = {
     {"cudaErrorIllegalAddress",
-     "The kernel read or wrote memory that is not its own. Check each index against the length of "
-     "its array; an unsigned index that goes below 0 becomes huge."},
-    {"cudaErrorAssert", "An assert in the kernel failed."},
-    {"cudaErrorMisalignedAddress",
-     "The kernel used an address that does not suit its type. A float4 must start at a multiple of "
-     "four floats."},
-    {"cudaErrorInvalidAddressSpace", "The kernel used a pointer to the wrong kind of memory."},
+     N_("The kernel read or wrote memory that is not its own. Check each "
+        "index against the length of "
+        "its array; an unsigned index that goes below 0 becomes huge.")},
+    {"cudaErrorAssert", N_("An assert in the kernel failed.")},
+    {"cudaErrorMisalignedAddress", N_("The kernel used an address that does not suit its type. A "
+                                      "float4 must start at a multiple of "
+                                      "four floats.")},
+    {"cudaErrorInvalidAddressSpace", N_("The kernel used a pointer to the wrong kind of memory.")},
     {"cudaErrorHardwareStackError",
-     "The kernel ran out of stack. Look for recursion that never ends."},
-    {"cudaErrorIllegalInstruction", "The GPU refused an instruction. Look for a __syncthreads or a "
-                                    "shuffle that only some threads reach."},
-    {"cudaErrorLaunchFailure", "The kernel stopped the GPU. Look for an index past the end of a "
-                               "__shared__ array, or a trap."},
-    {"cudaErrorInvalidValue", "The launch was refused. A grid needs a block, and a block holds at "
-                              "most 1,024 threads, or what __launch_bounds__ says."},
-    {"cudaErrorLaunchOutOfResources",
-     "A block of this size needs more registers than a multiprocessor has. Use smaller blocks."},
+     N_("The kernel ran out of stack. Look for recursion that never ends.")},
+    {"cudaErrorIllegalInstruction",
+     N_("The GPU refused an instruction. Look for a __syncthreads or a "
+        "shuffle that only some threads reach.")},
+    {"cudaErrorLaunchFailure", N_("The kernel stopped the GPU. Look for an index past the end of a "
+                                  "__shared__ array, or a trap.")},
+    {"cudaErrorInvalidValue",
+     N_("The launch was refused. A grid needs a block, and a block holds at "
+        "most 1,024 threads, or what __launch_bounds__ says.")},
+    {"cudaErrorLaunchOutOfResources", N_("A block of this size needs more registers than a "
+                                         "multiprocessor has. Use smaller blocks.")},
 };
 
 /* "kernel.cu:5: void f(): block: [0,0,0], thread: [3,0,0] Assertion `i < 3` failed." */
@@ -96,11 +102,11 @@ static char *describe_assertion(WplRun *run, const char *complaints) {
   if (!g_regex_match(regex, complaints, 0, &match))
     return NULL;
   g_auto(GStrv) parts = g_match_info_fetch_all(match);
-  g_autofree char *message =
-      g_strdup_printf("assert(%s) failed in thread %s of block %s.", parts[4], parts[3], parts[2]);
+  g_autofree char *message = g_strdup_printf(_("assert(%s) failed in thread %s of block %s."),
+                                             parts[4], parts[3], parts[2]);
   wpl_diagnostics_add(run->own.diagnostics, WPL_SEVERITY_ERROR, g_ascii_strtoll(parts[1], NULL, 10),
                       message, NULL);
-  return g_strdup_printf("On line %s, %s", parts[1], message);
+  return g_strdup_printf(_("On line %s, %s"), parts[1], message);
 }
 
 void wpl_explain_fault(WplRun *run, const char *complaints) {
@@ -109,7 +115,8 @@ void wpl_explain_fault(WplRun *run, const char *complaints) {
       continue;
     g_autofree char *assertion = describe_assertion(run, complaints);
     g_free(run->message);
-    run->message = g_strdup_printf("%s (%s)", assertion ?: faults[i].explanation, faults[i].error);
+    run->message =
+        g_strdup_printf("%s (%s)", assertion ?: _(faults[i].explanation), faults[i].error);
     return;
   }
 }

@@ -1,6 +1,7 @@
 #include "kernel/nvrtc.h"
 
 #include "config.h"
+#include "model/i18n.h"
 #include "model/units.h"
 
 #include <dlfcn.h>
@@ -74,9 +75,9 @@ static bool load(GError **error) {
   return version > 0 ||
          wpl_fail(
              error, WPL_CAUSE_UNSUPPORTED,
-             "Kernels are compiled by NVRTC, and its library, libnvrtc, was not found. Install "
-             "the CUDA toolkit, or just NVRTC: cuda-nvrtc from NVIDIA or conda-forge, or "
-             "Debian’s libnvrtc. If it is installed, set WARPLINE_NVRTC to its path.");
+             _("Kernels are compiled by NVRTC, and its library, libnvrtc, was not found. Install "
+               "the CUDA toolkit, or just NVRTC: cuda-nvrtc from NVIDIA or conda-forge, or "
+               "Debian’s libnvrtc. If it is installed, set WARPLINE_NVRTC to its path."));
 }
 
 /* The newest that is no newer than the GPU, or 0. */
@@ -109,8 +110,8 @@ bool wpl_nvrtc_compile(const char *text, const char *const *expressions, const c
   if (nearest == 0)
     return wpl_fail(
         error, WPL_CAUSE_UNSUPPORTED,
-        "NVRTC %d.%d cannot compile for compute capability %s. Install that of an older "
-        "CUDA, and set WARPLINE_NVRTC to its path.",
+        _("NVRTC %d.%d cannot compile for compute capability %s. Install that of an older "
+          "CUDA, and set WARPLINE_NVRTC to its path."),
         version / 100, version % 100, capability);
   /* A GPU that is newer than the compiler gets PTX, which its driver finishes. */
   const bool is_exact = nearest == wanted;
@@ -118,7 +119,7 @@ bool wpl_nvrtc_compile(const char *text, const char *const *expressions, const c
   const char *const options[] = {architecture.text, "-std=c++17", "-default-device", "--minimal"};
   void *program = NULL;
   if (nvrtc.CreateProgram(&program, text, "kernel.cu", 0, NULL, NULL) != 0)
-    return wpl_fail(error, WPL_CAUSE_BROKE, "NVRTC could not take the source.");
+    return wpl_fail(error, WPL_CAUSE_BROKE, _("NVRTC could not take the source."));
   for (size_t i = 0; expressions[i]; i++)
     nvrtc.AddNameExpression(program, expressions[i]);
   if (nvrtc.CompileProgram(program, G_N_ELEMENTS(options) - (version < 1204), options) == 0) {

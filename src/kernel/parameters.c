@@ -1,5 +1,7 @@
 #include "kernel/parameters.h"
 
+#include "model/i18n.h"
+
 #include <string.h>
 
 /* A parameter is five bits of a number: a type, and two flags. */
@@ -38,11 +40,13 @@ char *wpl_parameters_expression(const char *kernel) {
 
 static const char *type_name(unsigned parameter) {
   static const char *const names[TYPE_MASK + 1] = {[TYPE_INT] = "int",
-                                                   [TYPE_LONG] = "a 64-bit integer",
+
                                                    [TYPE_FLOAT] = "float",
                                                    [TYPE_DOUBLE] = "double",
                                                    [TYPE_CHAR] = "char"};
-  return names[parameter & TYPE_MASK] ?: "another type";
+  if ((parameter & TYPE_MASK) == TYPE_LONG)
+    return _("a 64-bit integer");
+  return names[parameter & TYPE_MASK] ?: _("another type");
 }
 
 typedef struct {
@@ -61,7 +65,7 @@ static char *take(unsigned parameter, const WplSignature *wanted, Tally *tally,
   const size_t position = program->n_arguments++;
   const unsigned type = parameter & TYPE_MASK;
   if (parameter & IS_POINTER && type != elements[wanted->element])
-    return g_strdup_printf("Parameter %zu points to %s, but the elements are %ss.", position + 1,
+    return g_strdup_printf(_("Parameter %zu points to %s, but the elements are %ss."), position + 1,
                            type_name(parameter), wpl_element_names[wanted->element]);
   tally->counts[tally->n_counts] = position;
   if (parameter & IS_POINTER)
@@ -72,8 +76,11 @@ static char *take(unsigned parameter, const WplSignature *wanted, Tally *tally,
   else if (type == TYPE_FLOAT && wanted->has_factor && tally->n_factors++ == 0)
     program->arguments[position] = (WplArgument){WPL_ARGUMENT_FACTOR};
   else
-    return g_strdup_printf("Parameter %zu is of %s%s, and there is no such value to give it.",
-                           position + 1, type == TYPE_OTHER ? "" : "type ", type_name(parameter));
+    return g_strdup_printf(
+        type == TYPE_OTHER
+            ? _("Parameter %zu is of %s, and there is no such value to give it.")
+            : _("Parameter %zu is of type %s, and there is no such value to give it."),
+        position + 1, type_name(parameter));
   return NULL;
 }
 
@@ -120,7 +127,7 @@ static char *place(uint64_t code, GStrv names, const Tally *tally, const WplSign
                    WplProgram *program) {
   const size_t output = find_output(code, names, tally, wanted->vectors[wanted->n_vectors - 1]);
   if (output == tally->n_pointers)
-    return g_strdup("Every pointer is const, so none can take the result.");
+    return g_strdup(_("Every pointer is const, so none can take the result."));
   size_t inputs[WPL_MAX_KERNEL_BUFFERS] = {0};
   for (size_t i = 0; i < tally->n_pointers; i++) {
     const size_t index = i == output ? tally->n_pointers - 1 : i - (i > output);
@@ -146,11 +153,11 @@ char *wpl_parameters_describe(GStrv names, const WplSignature *wanted, const Wpl
       continue;
     is_in_order &= argument->index == n_seen[is_place]++;
     g_string_append_printf(
-        text, "%s%s %s", text->len > 0 ? ", " : "Here ",
-        *name_at(names, i) ? name_at(names, i) : "one",
+        text, "%s%s %s", text->len > 0 ? ", " : _("Here "),
+        *name_at(names, i) ? name_at(names, i) : _("one"),
         is_place && argument->index + 1 == wanted->n_vectors
-            ? "is the output"
-            : wpl_text_printf("gets %s",
+            ? _("is the output")
+            : wpl_text_printf(_("gets %s"),
                               (is_place ? wanted->vectors : wanted->counts)[argument->index])
                   .text);
   }
@@ -169,14 +176,16 @@ char *wpl_parameters_bind(const char *symbol, GStrv names, const WplSignature *w
   if (objection)
     return objection;
   if (tally.n_pointers != wanted->n_vectors)
-    return g_strdup_printf("The kernel takes %s, and there are %zu arrays to give it.",
-                           wpl_format_plural((int64_t)tally.n_pointers, "pointer", "pointers").text,
-                           wanted->n_vectors);
+    return g_strdup_printf(
+        _("The kernel takes %s, and there are %zu arrays to give it."),
+        wpl_format_plural((int64_t)tally.n_pointers, "%s pointer", "%s pointers").text,
+        wanted->n_vectors);
   if (tally.n_counts < wanted->least_counts || tally.n_counts > wanted->most_counts)
-    return g_strdup_printf("The kernel takes %s, and should take %zu.",
-                           wpl_format_plural((int64_t)tally.n_counts, "integer", "integers").text,
-                           MAX(wanted->least_counts, 1));
+    return g_strdup_printf(
+        _("The kernel takes %s, and should take %zu."),
+        wpl_format_plural((int64_t)tally.n_counts, "%s integer", "%s integers").text,
+        MAX(wanted->least_counts, 1));
   if (wanted->has_factor && tally.n_factors == 0)
-    return g_strdup("The kernel takes no float for the factor.");
+    return g_strdup(_("The kernel takes no float for the factor."));
   return place(code, names, &tally, wanted, program);
 }

@@ -1,6 +1,7 @@
 #include "kernel/source.h"
 
 #include "kernel/items.h"
+#include "model/i18n.h"
 #include "model/option-values.h"
 
 #include <string.h>
@@ -87,9 +88,9 @@ static char *skip_directives(const Scan *scan) {
     if (has(code + at, end - at, "\\A\\s*#\\s*include")) {
       if (!has(scan->source->text + at, end - at, FAMILIAR_HEADERS))
         wpl_diagnostics_add(scan->diagnostics, WPL_SEVERITY_WARNING, line_at(scan, at),
-                            "This header is left out.",
-                            "A kernel here has CUDA’s built-in functions only. Paste in what it "
-                            "needs from the header.");
+                            _("This header is left out."),
+                            _("A kernel here has CUDA’s built-in functions only. Paste in what it "
+                              "needs from the header."));
       /* A comment that starts on this line must still start. */
       const char *comment = g_strstr_len(scan->source->text + at, (gssize)(end - at), "/*");
       blank(scan->source->text, at, comment ? (size_t)(comment - scan->source->text) : end);
@@ -121,8 +122,8 @@ static void add_kernel(const Scan *scan, const WplItem *item) {
   const size_t mark = (size_t)(strstr(scan->code + item->start, "__global__") - scan->code);
   if (has(scan->code + item->start, mark - item->start, "\\btemplate\\b"))
     wpl_diagnostics_add(scan->diagnostics, WPL_SEVERITY_WARNING, line_at(scan, mark),
-                        "A template cannot be launched from here.",
-                        "Remove the template line, and write the type out.");
+                        _("A template cannot be launched from here."),
+                        _("Remove the template line, and write the type out."));
   else if (source->n_kernels < WPL_MAX_KERNELS)
     source->kernels[source->n_kernels++] =
         (WplKernelHead){g_strdup(item->name), names_among(item->parameters), line_at(scan, mark)};
@@ -140,8 +141,8 @@ static void read_items(const Scan *scan, const char *macros) {
       continue;
     if (!has_told)
       wpl_diagnostics_add(scan->diagnostics, WPL_SEVERITY_NOTE, line_at(scan, item->start),
-                          "Code for the host is left out.",
-                          "Warpline makes the buffers and launches the kernel.");
+                          _("Code for the host is left out."),
+                          _("Warpline makes the buffers and launches the kernel."));
     has_told = true;
     for (size_t at = item->start; at < item->end; at++)
       if (!scan->is_directive[at])
@@ -181,9 +182,9 @@ static void read_launch_line(const Scan *scan) {
   g_match_info_fetch_pos(match, 1, &start, NULL);
   if (!ok || shape->block[0] * MAX(shape->block[1], 1) > 1024 || shape->grid[1] > 65535)
     wpl_diagnostics_add(scan->diagnostics, WPL_SEVERITY_ERROR, line_at(scan, (size_t)start),
-                        "This launch line cannot be used.",
-                        "It takes block=256 or block=32x8, with at most 1,024 threads; grid=40, "
-                        "grid=8x8 or grid=full; each=4; and shared=1024, up to 49152.");
+                        _("This launch line cannot be used."),
+                        _("It takes block=256 or block=32x8, with at most 1,024 threads; grid=40, "
+                          "grid=8x8 or grid=full; each=4; and shared=1024, up to 49152."));
 }
 
 WplSource *wpl_source_new(const char *text, GArray *diagnostics) {

@@ -1,6 +1,7 @@
 #include "kernel/tasks.h"
 
 #include "formats/bundled.h"
+#include "model/i18n.h"
 #include "samples/samples.h"
 
 #include <string.h>
@@ -67,7 +68,7 @@ const WplSample *wpl_task_find(const char *name, GError **error) {
   g_autofree char *shown = wpl_printable(name);
   g_autofree char *choices = wpl_names_join((const char *const *)names->pdata);
   wpl_set_error(error, WPL_CAUSE_BAD_REQUEST,
-                "There is no exercise “%s”. Choose %s; or a sample that has a kernel.", shown,
+                _("There is no exercise “%s”. Choose %s; or a sample that has a kernel."), shown,
                 choices);
   return NULL;
 }

@@ -2,6 +2,7 @@
 
 #include "explain/findings.h"
 #include "explain/wording.h"
+#include "model/i18n.h"
 #include "model/rate.h"
 
 #include <math.h>
@@ -110,6 +111,6 @@ const WplFigure *wpl_figure_find(const char *name, GError **error) {
   if (found != WPL_UNKNOWN)
     return &figures[found];
   g_autofree char *choices = wpl_names_join(names);
-  wpl_set_error(error, WPL_CAUSE_BAD_FILE, "There is no figure “%s”. Choose %s.", name, choices);
+  wpl_set_error(error, WPL_CAUSE_BAD_FILE, _("There is no figure “%s”. Choose %s."), name, choices);
   return NULL;
 }

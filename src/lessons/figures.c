@@ -1,6 +1,7 @@
 #include "lessons/figures.h"
 
 #include "lessons/figure-table.h"
+#include "model/i18n.h"
 #include "model/units.h"
 
 #include <math.h>
@@ -56,9 +57,9 @@ static bool read_term(Scope scope, const GMatchInfo *match, int first, Value *va
   if (!figure)
     return false;
   if (number < 1 || number > scope.n_runs || (!*which && scope.n_runs > 1))
-    return wpl_fail(error, WPL_CAUSE_BAD_FILE, "This step has %s. Say which, as in “%s %zu”.",
-                    wpl_format_plural((int64_t)scope.n_runs, "run", "runs").text, figure->name,
-                    scope.n_runs);
+    return wpl_fail(error, WPL_CAUSE_BAD_FILE, _("This step has %s. Say which, as in “%s %zu”."),
+                    wpl_format_plural((int64_t)scope.n_runs, "%s run", "%s runs").text,
+                    figure->name, scope.n_runs);
   if (scope.use) {
     scope.use->timing |= figure->unit == WPL_UNIT_TIME || figure->unit == WPL_UNIT_RATE ||
                          figure->unit == WPL_UNIT_SHARE;
@@ -103,16 +104,17 @@ static bool evaluate(Scope scope, const char *text, Value *value, GError **error
   g_auto(Value) right = {0};
   g_autofree char *shown = g_strstrip(g_strdup(text));
   if (!g_regex_match(regex, text, 0, &match))
-    return wpl_fail(error, WPL_CAUSE_BAD_FILE,
-                    "“%s” is no figure. Write one, as in “total 1”, or two with + - * or / between "
-                    "them. A number takes a decimal point and no unit.",
-                    shown);
+    return wpl_fail(
+        error, WPL_CAUSE_BAD_FILE,
+        _("“%s” is no figure. Write one, as in “total 1”, or two with + - * or / between "
+          "them. A number takes a decimal point and no unit."),
+        shown);
   g_autofree char *sign = group(match, 1 + GROUPS_IN_A_TERM);
   if (!read_term(scope, match, 1, value, error) ||
       (*sign && !read_term(scope, match, 2 + GROUPS_IN_A_TERM, &right, error)))
     return false;
   return !*sign || apply(*sign, value, &right) ||
-         wpl_fail(error, WPL_CAUSE_BAD_FILE, "“%s” mixes figures of different kinds.", shown);
+         wpl_fail(error, WPL_CAUSE_BAD_FILE, _("“%s” mixes figures of different kinds."), shown);
 }
 
 static WplText format_number(WplUnit unit, double number) {
@@ -161,7 +163,7 @@ static char *expand(Scope scope, const char *text, GError **error) {
       at = end;
     } else if (strchr("{}", *at)) {
       wpl_set_error(error, WPL_CAUSE_BAD_FILE,
-                    "A %c has no partner. For the brace itself, write two.", *at);
+                    _("A %c has no partner. For the brace itself, write two."), *at);
       return NULL;
     } else {
       g_string_append_c(filled, *at);
@@ -184,16 +186,16 @@ static bool compare(Scope scope, const char *text, bool *holds, GError **error) 
   g_auto(Value) left = {0};
   g_auto(Value) right = {0};
   if (g_strv_length(parts) != 3)
-    return wpl_fail(error, WPL_CAUSE_BAD_FILE,
-                    "“%s” compares nothing. Write two figures with <, >, <=, >= or = between them.",
-                    text);
+    return wpl_fail(
+        error, WPL_CAUSE_BAD_FILE,
+        _("“%s” compares nothing. Write two figures with <, >, <=, >= or = between them."), text);
   if (!evaluate(scope, parts[0], &left, error) || !evaluate(scope, parts[2], &right, error))
     return false;
   *holds &= (strchr(parts[1], '<') && left.number < right.number) ||
             (strchr(parts[1], '>') && left.number > right.number) ||
             (strchr(parts[1], '=') && left.number == right.number);
   return are_alike(left.unit, right.unit) ||
-         wpl_fail(error, WPL_CAUSE_BAD_FILE, "“%s” compares figures of different kinds.", text);
+         wpl_fail(error, WPL_CAUSE_BAD_FILE, _("“%s” compares figures of different kinds."), text);
 }
 
 static bool test(Scope scope, const char *text, bool *holds, GError **error) {

@@ -5,6 +5,7 @@
 #include "explain/compare.h"
 #include "explain/findings.h"
 #include "explain/wording.h"
+#include "model/i18n.h"
 #include "samples/samples.h"
 
 static void clause_clear(void *data) {
@@ -80,13 +81,13 @@ const char *wpl_step_cpu_notice(const WplLessonStep *step, const GPtrArray *runs
   if (!ran_on_cpu(runs))
     return NULL;
   return wpl_recording_with(step->requests)
-             ? "This ran on the CPU, not on a GPU."
-             : "This ran on the CPU, not on a GPU, as no recording has it.";
+             ? _("This ran on the CPU, not on a GPU.")
+             : _("This ran on the CPU, not on a GPU, as no recording has it.");
 }
 
 const char *wpl_lesson_status_title(WplStatus status) {
-  return status == WPL_STATUS_PASS   ? "Result checked"
-         : status == WPL_STATUS_FAIL ? "Fault found"
+  return status == WPL_STATUS_PASS   ? _("Result checked")
+         : status == WPL_STATUS_FAIL ? _("Fault found")
                                      : wpl_status_title(status);
 }
 
@@ -116,10 +117,11 @@ void wpl_runs_chief_finding(const GPtrArray *runs, char **headline, char **detai
 
 char *wpl_step_takeaway(const WplLessonStep *step, const GPtrArray *runs) {
   if (!wpl_runs_went_as_meant(runs))
-    return g_strdup("The run did not go as the lesson expects, so it teaches nothing here.");
+    return g_strdup(_("The run did not go as the lesson expects, so it teaches nothing here."));
   if (wants_a_gpu(step, runs))
-    return g_strdup("The CPU’s times cannot answer a question about a GPU. Run the lesson on one, "
-                    "or record it there with “warpline make-recording”.");
+    return g_strdup(
+        _("The CPU’s times cannot answer a question about a GPU. Run the lesson on one, "
+          "or record it there with “warpline make-recording”."));
   for (size_t i = 0; i < step->takeaways->len; i++) {
     const WplClause *takeaway = wpl_clause_at(step->takeaways, i);
     char *text = !takeaway->condition || wpl_condition_holds(takeaway->condition, runs)

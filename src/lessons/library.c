@@ -3,6 +3,7 @@
 #include "formats/bundled.h"
 #include "formats/plain-text.h"
 #include "lessons/parser.h"
+#include "model/i18n.h"
 #include "model/units.h"
 
 #include <string.h>
@@ -28,7 +29,8 @@ WplLesson *wpl_lesson_open(const char *path, GError **error) {
     lesson->name = name_of(path);
   else
     wpl_set_error(error, WPL_CAUSE_BAD_FILE,
-                  text ? "Cannot open “%s”, %s" : "Cannot open “%s”: %s.", shown, cause->message);
+                  text ? _("Cannot open “%s”, %s") : _("Cannot open “%s”: %s."), shown,
+                  cause->message);
   return lesson;
 }
 
@@ -74,6 +76,6 @@ WplLesson *wpl_lesson_find(const char *name, GError **error) {
   if (g_file_test(name, G_FILE_TEST_EXISTS))
     return wpl_lesson_open(name, error);
   wpl_set_error(error, WPL_CAUSE_BAD_REQUEST,
-                "There is no lesson or file “%s”. “warpline lessons” lists the lessons.", shown);
+                _("There is no lesson or file “%s”. “warpline lessons” lists the lessons."), shown);
   return NULL;
 }

@@ -2,6 +2,7 @@
 
 #include "client/batch.h"
 #include "lessons/figures.h"
+#include "model/i18n.h"
 #include "model/option-values.h"
 #include "samples/samples.h"
 
@@ -95,7 +96,7 @@ static bool take_line(Parser *parser, const char *line, bool *can_continue, GErr
     g_string_append_printf(above->value, "%s%s", above->value->len > 0 ? " " : "", text);
   } else {
     return wpl_fail(error, WPL_CAUSE_BAD_FILE,
-                    "A line starts with %s, and a colon. To carry on the line above, indent it.",
+                    _("A line starts with %s, and a colon. To carry on the line above, indent it."),
                     keys);
   }
   return true;
@@ -114,12 +115,12 @@ static bool read_option(WplRequest *request, WplSize *size, const char *option, 
   static const char *const reserved[] = {"worker", "device", "output", "timeout", NULL};
   g_auto(GStrv) parts = g_strsplit(option, "=", 2);
   if (!parts[0] || !parts[1])
-    return wpl_fail(error, WPL_CAUSE_BAD_FILE, "“%s” is no option. Write it as in --size=16Mi.",
+    return wpl_fail(error, WPL_CAUSE_BAD_FILE, _("“%s” is no option. Write it as in --size=16Mi."),
                     option);
   g_autofree char *name = g_ascii_strdown(parts[0], -1);
   if (wpl_names_find(reserved, name) != WPL_UNKNOWN)
     return wpl_fail(error, WPL_CAUSE_BAD_FILE,
-                    "A lesson cannot set --%s. Whoever runs it chooses that.", name);
+                    _("A lesson cannot set --%s. Whoever runs it chooses that."), name);
   return g_str_equal(name, "size") ? wpl_size_parse(parts[1], size, error)
                                    : wpl_request_read_option(request, name, parts[1], error);
 }
@@ -132,7 +133,7 @@ static bool read_run(WplLessonStep *step, const char *value, GError **error) {
   WplSize size = {0};
   wpl_request_init(&request);
   if (step->requests->len == WPL_MAX_RUNS_IN_A_STEP)
-    return wpl_fail(error, WPL_CAUSE_BAD_FILE, "A question has at most %d runs.",
+    return wpl_fail(error, WPL_CAUSE_BAD_FILE, _("A question has at most %d runs."),
                     WPL_MAX_RUNS_IN_A_STEP);
   const WplSample *sample = wpl_sample_find(words[0], error);
   if (!sample)
@@ -145,7 +146,7 @@ static bool read_run(WplLessonStep *step, const char *value, GError **error) {
 
 static bool add_clause(GArray *clauses, const char *text, size_t limit, GError **error) {
   if (clauses->len == limit)
-    return wpl_fail(error, WPL_CAUSE_BAD_FILE, "A question has at most %zu choices.", limit);
+    return wpl_fail(error, WPL_CAUSE_BAD_FILE, _("A question has at most %zu choices."), limit);
   g_array_append_vals(clauses, &(WplClause){g_strdup(text), NULL}, 1);
   return true;
 }
@@ -153,7 +154,8 @@ static bool add_clause(GArray *clauses, const char *text, size_t limit, GError *
 static bool read_condition(WplLessonStep *step, const Entry *entry, GError **error) {
   const Key before = entry[-1].key;
   if (before != KEY_CHOICE && before != KEY_TAKEAWAY)
-    return wpl_fail(error, WPL_CAUSE_BAD_FILE, "When belongs right under a Choice or a Takeaway.");
+    return wpl_fail(error, WPL_CAUSE_BAD_FILE,
+                    _("When belongs right under a Choice or a Takeaway."));
   GArray *clauses = before == KEY_CHOICE ? step->choices : step->takeaways;
   g_array_index(clauses, WplClause, clauses->len - 1).condition = g_strdup(entry->value->str);
   return wpl_condition_check(entry->value->str, step->requests->len, &step->uses, error);
@@ -173,13 +175,14 @@ static bool read_in_step(WplLessonStep *step, const Entry *entry, GError **error
   case KEY_SHOW:
     step->exhibit = (WplExhibit)MAX(wpl_names_find(exhibits, value), 0);
     return wpl_names_find(exhibits, value) != WPL_UNKNOWN ||
-           wpl_fail(error, WPL_CAUSE_BAD_FILE, "Show takes timeline, code or steps, not “%s”.",
+           wpl_fail(error, WPL_CAUSE_BAD_FILE, _("Show takes timeline, code or steps, not “%s”."),
                     value);
   case KEY_RUN:
     return true;
   default:
     return wpl_fail(error, WPL_CAUSE_BAD_FILE,
-                    "%s belongs at the top, and a file holds one lesson.", key_names[entry->key]);
+                    _("%s belongs at the top, and a file holds one lesson."),
+                    key_names[entry->key]);
   }
 }
 
@@ -195,9 +198,9 @@ static bool read_step(Parser *parser, size_t first, size_t end, GError **error) 
   }
   parser->line = entry_at(parser, first)->line;
   if (step->requests->len == 0)
-    return wpl_fail(error, WPL_CAUSE_BAD_FILE, "This question has no Run line to answer it.");
+    return wpl_fail(error, WPL_CAUSE_BAD_FILE, _("This question has no Run line to answer it."));
   if (parser->lesson->steps->len > MAX_STEPS)
-    return wpl_fail(error, WPL_CAUSE_BAD_FILE, "A lesson has at most %d questions.", MAX_STEPS);
+    return wpl_fail(error, WPL_CAUSE_BAD_FILE, _("A lesson has at most %d questions."), MAX_STEPS);
   for (size_t i = first + 1; i < end; i++) {
     parser->line = entry_at(parser, i)->line;
     if (!read_in_step(step, entry_at(parser, i), error))
@@ -213,10 +216,11 @@ static bool check_lengths(Parser *parser, GError **error) {
     const glong limit = max_characters[entry->key];
     parser->line = entry->line;
     if (length == 0)
-      return wpl_fail(error, WPL_CAUSE_BAD_FILE, "Nothing follows “%s:”.", key_names[entry->key]);
+      return wpl_fail(error, WPL_CAUSE_BAD_FILE, _("Nothing follows “%s:”."),
+                      key_names[entry->key]);
     if (limit > 0 && length > limit)
       return wpl_fail(error, WPL_CAUSE_BAD_FILE,
-                      "This %s has %ld characters, and a slide has room for %ld.",
+                      _("This %s has %ld characters, and a slide has room for %ld."),
                       key_names[entry->key], length, limit);
   }
   return true;
@@ -226,14 +230,15 @@ static bool read_entries(Parser *parser, GError **error) {
   const size_t count = parser->entries->len;
   parser->line = count > 0 ? entry_at(parser, 0)->line : 1;
   if (count == 0 || entry_at(parser, 0)->key != KEY_LESSON)
-    return wpl_fail(error, WPL_CAUSE_BAD_FILE, "A lesson starts with “Lesson:” and its title.");
+    return wpl_fail(error, WPL_CAUSE_BAD_FILE, _("A lesson starts with “Lesson:” and its title."));
   const bool has_summary = count > 1 && entry_at(parser, 1)->key == KEY_SUMMARY;
   size_t first = has_summary ? 2 : 1;
   parser->lesson->title = g_strdup(entry_at(parser, 0)->value->str);
   parser->lesson->summary = g_strdup(has_summary ? entry_at(parser, 1)->value->str : "");
   parser->line = entry_at(parser, MIN(first, count - 1))->line;
   if (first == count || entry_at(parser, first)->key != KEY_QUESTION)
-    return wpl_fail(error, WPL_CAUSE_BAD_FILE, "A Question must follow the title and the summary.");
+    return wpl_fail(error, WPL_CAUSE_BAD_FILE,
+                    _("A Question must follow the title and the summary."));
   for (size_t end = first + 1; end <= count; end++) {
     if (end < count && entry_at(parser, end)->key != KEY_QUESTION)
       continue;
@@ -247,8 +252,8 @@ static bool read_entries(Parser *parser, GError **error) {
 static const char *hint_on_line(const Parser *parser) {
   for (size_t i = 0; i < parser->entries->len; i++)
     if (entry_at(parser, i)->line == parser->line && entry_at(parser, i)->looks_continued)
-      return " This line is indented, but starts with a key. If it carries on the one above, "
-             "break that at another word.";
+      return _(" This line is indented, but starts with a key. If it carries on the one above, "
+               "break that at another word.");
   return "";
 }
 
@@ -260,7 +265,7 @@ WplLesson *wpl_lesson_parse(const char *text, GError **error) {
   g_array_set_clear_func(entries, entry_clear);
   if (!split_into_entries(&parser, text, &cause) || !check_lengths(&parser, &cause) ||
       !read_entries(&parser, &cause)) {
-    wpl_set_error(error, WPL_CAUSE_BAD_FILE, "line %zu: %s%s", parser.line, cause->message,
+    wpl_set_error(error, WPL_CAUSE_BAD_FILE, _("line %zu: %s%s"), parser.line, cause->message,
                   hint_on_line(&parser));
     return NULL;
   }

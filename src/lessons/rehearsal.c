@@ -2,6 +2,7 @@
 
 #include "client/batch.h"
 #include "lessons/lesson.h"
+#include "model/i18n.h"
 #include "model/units.h"
 
 static GPtrArray *run_batch(WplClient *client, GPtrArray *batch, GCancellable *cancellable,
@@ -17,7 +18,7 @@ static GPtrArray *run_batch(WplClient *client, GPtrArray *batch, GCancellable *c
     g_ptr_array_add(runs, run);
     wpl_batch_share_work(batch, request, run);
     if (!wpl_run_went_as_meant(run)) {
-      wpl_set_error(error, run->cause, "There is no handout, because of %s. %s", request->sample,
+      wpl_set_error(error, run->cause, _("There is no handout, because of %s. %s"), request->sample,
                     run->message ?: "");
       return NULL;
     }
@@ -31,7 +32,7 @@ GPtrArray *wpl_lesson_rehearse(WplClient *client, const GPtrArray *batches,
   g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
   for (size_t i = 0; i < batches->len; i++) {
     wpl_progress_report(progress,
-                        wpl_text_printf("Running question %zu of %u", i + 1, batches->len).text,
+                        wpl_text_printf(_("Running question %zu of %u"), i + 1, batches->len).text,
                         (double)i / batches->len);
     GPtrArray *runs = run_batch(client, g_ptr_array_index(batches, i), cancellable, error);
     if (!runs)

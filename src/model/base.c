@@ -1,5 +1,7 @@
 #include "model/base.h"
 
+#include "model/i18n.h"
+
 #include <time.h>
 
 const char *const wpl_cause_names[] = {"bad-request", "too-big",  "no-device", "unsupported",
@@ -26,8 +28,9 @@ int wpl_names_find(const char *const *names, const char *text) {
 char *wpl_names_join(const char *const *names) {
   GString *text = g_string_new(NULL);
   for (size_t i = 0; names[i]; i++) {
+    /* Translators: this stands between the last two items of a list. */
     if (i > 0)
-      g_string_append(text, names[i + 1] ? ", " : " or ");
+      g_string_append(text, names[i + 1] ? ", " : _(" or "));
     g_string_append(text, names[i]);
   }
   return g_string_free(text, FALSE);

@@ -1,5 +1,6 @@
 #include "model/device.h"
 
+#include "model/i18n.h"
 #include "model/units.h"
 
 #include <inttypes.h>
@@ -48,8 +49,8 @@ void wpl_device_copy(WplDevice *to, const WplDevice *from) {
 char *wpl_device_title(const WplDevice *device) {
   g_autofree char *name = wpl_printable(device->name);
   if (device->kind == WPL_DEVICE_CPU)
-    return *name ? g_strdup_printf("CPU (%s)", name) : g_strdup("CPU");
-  return g_strdup(*name ? name : "Unknown device");
+    return *name ? g_strdup_printf("CPU (%s)", name) : g_strdup(_("CPU"));
+  return g_strdup(*name ? name : _("Unknown device"));
 }
 
 char *wpl_device_selector(const WplDevice *device) {

@@ -1,111 +1,115 @@
 #include "model/knobs.h"
 
+#include "model/i18n.h"
+
 #include <inttypes.h>
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define AT(member) .key = #member, .offset = offsetof(WplRequest, member)
 
-const char *const wpl_axis_names[] = {"size", "streams", "chunks", "block", "work", "passes", NULL};
+const char *const wpl_axis_names[] = {N_("size"), N_("streams"), N_("chunks"), N_("block"),
+                                      N_("work"), N_("passes"),  NULL};
 
 const WplKnobInfo wpl_knobs[WPL_N_KNOBS] = {
     [WPL_KNOB_STRATEGY] = {.flag = "strategy",
                            AT(strategy),
-                           .title = "Strategy",
-                           .help = "fastest times many ways and takes the quickest",
+                           .title = N_("Strategy"),
+                           .help = N_("fastest times many ways and takes the quickest"),
                            .names = WORDS("plain", "fastest"),
-                           .titles = WORDS("As chosen", "Fastest"),
-                           .phrases = WORDS("plain", "fastest way")},
+                           .titles = WORDS(N_("As chosen"), N_("Fastest")),
+                           .phrases = WORDS(N_("plain"), N_("fastest way"))},
     [WPL_KNOB_ROUTE] = {.flag = "route",
                         AT(route),
-                        .title = "Route",
-                        .help = "how the data gets to the kernel and back",
+                        .title = N_("Route"),
+                        .help = N_("how the data gets to the kernel and back"),
                         .names = WORDS("copy", "in-place", "write-in-place", "staged",
                                        "staged-in-place", "register"),
-                        .titles = WORDS("Copies", "In place", "Write in place", "Staged",
-                                        "Staged in place", "Register"),
-                        .phrases = WORDS("by copies", "in place", "written in place", "staged",
-                                         "staged in place", "pinned for the run"),
+                        .titles = WORDS(N_("Copies"), N_("In place"), N_("Write in place"),
+                                        N_("Staged"), N_("Staged in place"), N_("Register")),
+                        .phrases =
+                            WORDS(N_("by copies"), N_("in place"), N_("written in place"),
+                                  N_("staged"), N_("staged in place"), N_("pinned for the run")),
                         .is_picked = true},
     [WPL_KNOB_THREADS] = {.flag = "threads",
                           AT(threads),
-                          .title = "Threads",
-                          .help = "host threads of a staged route",
-                          .phrases = WORDS("thread", "threads"),
+                          .title = N_("Threads"),
+                          .help = N_("host threads of a staged route"),
                           .max = WPL_MAX_THREADS,
                           .is_picked = true},
     [WPL_KNOB_STREAMS] = {.flag = "streams",
                           AT(streams),
-                          .title = "Streams",
-                          .help = "streams that take the chunks in turn",
-                          .phrases = WORDS("stream", "streams"),
+                          .title = N_("Streams"),
+                          .help = N_("streams that take the chunks in turn"),
                           .max = WPL_MAX_STREAMS,
                           .is_picked = true},
     [WPL_KNOB_CHUNKS] = {.flag = "chunks",
                          AT(chunks),
-                         .title = "Chunks",
-                         .help = "pieces that the vectors are cut into; else one for each stream",
-                         .phrases = WORDS("chunk", "chunks"),
+                         .title = N_("Chunks"),
+                         .help =
+                             N_("pieces that the vectors are cut into; else one for each stream"),
                          .max = WPL_MAX_CHUNKS,
                          .is_picked = true},
     [WPL_KNOB_SPLIT] = {.flag = "split",
                         AT(split),
-                        .title = "Split",
-                        .help = "tapered chunks grow ever shorter",
+                        .title = N_("Split"),
+                        .help = N_("tapered chunks grow ever shorter"),
                         .names = WORDS("even", "tapered"),
-                        .titles = WORDS("Even", "Tapered"),
-                        .phrases = WORDS("even chunks", "tapered"),
+                        .titles = WORDS(N_("Even"), N_("Tapered")),
+                        .phrases = WORDS(N_("even chunks"), N_("tapered")),
                         .is_picked = true},
     [WPL_KNOB_ORDER] = {.flag = "order",
                         AT(order),
-                        .title = "Order",
-                        .help = "issue each chunk whole, or all copies in, then all kernels",
+                        .title = N_("Order"),
+                        .help = N_("issue each chunk whole, or all copies in, then all kernels"),
                         .names = WORDS("chunk", "stage"),
-                        .titles = WORDS("By chunk", "By stage"),
-                        .phrases = WORDS("chunk by chunk", "stage by stage"),
+                        .titles = WORDS(N_("By chunk"), N_("By stage")),
+                        .phrases = WORDS(N_("chunk by chunk"), N_("stage by stage")),
                         .is_picked = true},
     [WPL_KNOB_DEFAULT_STREAM] = {.flag = "default-stream",
                                  AT(default_stream),
-                                 .title = "Default stream",
-                                 .help = "what is issued to CUDA’s default stream",
+                                 .title = N_("Default stream"),
+                                 .help = N_("what is issued to CUDA’s default stream"),
                                  .names = WORDS("none", "kernels", "all"),
-                                 .titles = WORDS("Unused", "Kernels", "Everything"),
-                                 .phrases = WORDS("own streams", "kernels on the default stream",
-                                                  "on the default stream"),
+                                 .titles = WORDS(N_("Unused"), N_("Kernels"), N_("Everything")),
+                                 .phrases =
+                                     WORDS(N_("own streams"), N_("kernels on the default stream"),
+                                           N_("on the default stream")),
                                  .is_picked = true},
     [WPL_KNOB_WORK] = {.flag = "work",
                        AT(work),
-                       .title = "Work",
-                       .help =
-                           "steps for each element; auto makes the kernel as long as its copies",
-                       .phrases = WORDS("step of work", "steps of work"),
+                       .title = N_("Work"),
+                       .help = N_(
+                           "steps for each element; auto makes the kernel as long as its copies"),
                        .max = 1000000},
     [WPL_KNOB_PASSES] = {.flag = "passes",
                          AT(passes),
-                         .title = "Passes",
-                         .help = "times that the kernel goes over the same data",
-                         .phrases = WORDS("pass", "passes"),
+                         .title = N_("Passes"),
+                         .help = N_("times that the kernel goes over the same data"),
                          .max = 1024},
     [WPL_KNOB_START] = {.flag = "start",
                         AT(start),
-                        .title = "Start",
-                        .help = "cold times the very first pass of a new process",
+                        .title = N_("Start"),
+                        .help = N_("cold times the very first pass of a new process"),
                         .names = WORDS("warm", "cold"),
-                        .titles = WORDS("Warm", "Cold"),
-                        .phrases = WORDS("warm", "cold")},
+                        .titles = WORDS(N_("Warm"), N_("Cold")),
+                        .phrases = WORDS(N_("warm"), N_("cold"))},
     [WPL_KNOB_TIMER] = {.flag = "timer",
                         AT(timer),
-                        .title = "Timer",
-                        .help = "CUDA events, the hardware’s timestamps, or one against the other",
+                        .title = N_("Timer"),
+                        .help =
+                            N_("CUDA events, the hardware’s timestamps, or one against the other"),
                         .names = WORDS("events", "hardware", "both"),
-                        .titles = WORDS("Events", "Hardware", "Both"),
-                        .phrases = WORDS("event timer", "hardware timer", "both timers")},
+                        .titles = WORDS(N_("Events"), N_("Hardware"), N_("Both")),
+                        .phrases =
+                            WORDS(N_("event timer"), N_("hardware timer"), N_("both timers"))},
     [WPL_KNOB_BASELINES] = {.flag = "baselines",
                             AT(baselines),
-                            .title = "Baselines",
-                            .help = "also time the CPU, and pageable memory against pinned",
+                            .title = N_("Baselines"),
+                            .help = N_("also time the CPU, and pageable memory against pinned"),
                             .names = WORDS("all", "cpu", "none"),
-                            .titles = WORDS("All", "CPU only", "None"),
-                            .phrases = WORDS("all baselines", "CPU baseline", "no baselines")},
+                            .titles = WORDS(N_("All"), N_("CPU only"), N_("None")),
+                            .phrases =
+                                WORDS(N_("all baselines"), N_("CPU baseline"), N_("no baselines"))},
 };
 
 int64_t wpl_knob_get(const WplRequest *request, WplKnob knob) {
@@ -149,10 +153,21 @@ WplText wpl_knob_phrase(const WplRequest *request, WplKnob knob) {
   const WplKnobInfo *info = &wpl_knobs[knob];
   const int64_t value = value_in_effect(request, knob);
   if (info->names)
-    return wpl_text_printf("%s", info->phrases[value]);
+    return wpl_text_printf("%s", _(info->phrases[value]));
   if (knob == WPL_KNOB_WORK && value == WPL_WORK_AUTO)
-    return (WplText){"work to match the copies"};
-  return wpl_format_plural(value, info->phrases[0], info->phrases[1]);
+    return wpl_text_printf("%s", _("work to match the copies"));
+  switch (knob) {
+  case WPL_KNOB_THREADS:
+    return wpl_format_plural(value, "%s thread", "%s threads");
+  case WPL_KNOB_STREAMS:
+    return wpl_format_plural(value, "%s stream", "%s streams");
+  case WPL_KNOB_CHUNKS:
+    return wpl_format_plural(value, "%s chunk", "%s chunks");
+  case WPL_KNOB_WORK:
+    return wpl_format_plural(value, "%s step of work", "%s steps of work");
+  default:
+    return wpl_format_plural(value, "%s pass", "%s passes");
+  }
 }
 
 bool wpl_knobs_match(const WplRequest *a, const WplRequest *b) {

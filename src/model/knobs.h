@@ -39,7 +39,7 @@ typedef struct {
   size_t offset;
   const char *const *names;
   const char *const *titles;  /* of the choices */
-  const char *const *phrases; /* of the choices; of a count, what follows one and several */
+  const char *const *phrases; /* of the choices, within a sentence */
   int64_t max;
   bool is_picked; /* by the fastest strategy */
 } WplKnobInfo;

@@ -1,11 +1,12 @@
 #include "model/option-values.h"
 
+#include "model/i18n.h"
 #include "model/knobs.h"
 #include "model/size.h"
 
 bool wpl_option_refuse(const char *name, const char *text, const char *wanted, GError **error) {
   g_autofree char *shown = wpl_printable(text);
-  return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "--%s takes %s, not “%s”.", name, wanted, shown);
+  return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, _("--%s takes %s, not “%s”."), name, wanted, shown);
 }
 
 bool wpl_option_read_choice(const char *name, const char *text, const char *const *names,
@@ -20,8 +21,8 @@ bool wpl_option_read_count(const char *name, const char *text, int64_t max, int6
   WplSize size;
   if (!wpl_size_parse(text, &size, NULL) || size.in_bytes || size.amount > max)
     return wpl_option_refuse(
-        name, text, wpl_text_printf("a whole number from 1 to %s", wpl_format_count(max).text).text,
-        error);
+        name, text,
+        wpl_text_printf(_("a whole number from 1 to %s"), wpl_format_count(max).text).text, error);
   *count = size.amount;
   return true;
 }
@@ -34,7 +35,7 @@ bool wpl_option_read_extent(const char *name, const char *text, int64_t *x, int6
     return wpl_option_read_count(name, text, INT32_MAX, x, error);
   return (wpl_option_read_count(name, parts[0], INT32_MAX, x, NULL) &&
           wpl_option_read_count(name, parts[1], INT32_MAX, y, NULL)) ||
-         wpl_option_refuse(name, text, "a whole number, or two as in 32x8", error);
+         wpl_option_refuse(name, text, _("a whole number, or two as in 32x8"), error);
 }
 
 static bool read_knob(WplRequest *request, WplKnob knob, const char *text, GError **error) {
@@ -52,7 +53,7 @@ static bool read_knob(WplRequest *request, WplKnob knob, const char *text, GErro
 static bool read_seed(WplRequest *request, const char *text, GError **error) {
   gint64 seed = 0;
   if (!g_ascii_string_to_signed(text, 10, 0, UINT32_MAX, &seed, NULL))
-    return wpl_option_refuse("seed", text, "a whole number from 0 to 4294967295", error);
+    return wpl_option_refuse("seed", text, _("a whole number from 0 to 4294967295"), error);
   request->seed = seed;
   return true;
 }
@@ -73,5 +74,5 @@ bool wpl_request_read_option(WplRequest *request, const char *name, const char *
   if (g_str_equal(name, "seed"))
     return read_seed(request, text, error);
   g_autofree char *shown = wpl_printable(name);
-  return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "There is no option --%s.", shown);
+  return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, _("There is no option --%s."), shown);
 }

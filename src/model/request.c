@@ -1,32 +1,33 @@
 #include "model/request.h"
 
+#include "model/i18n.h"
 #include "model/knobs.h"
 
 #include <math.h>
 
-const char *const wpl_mode_names[] = {"pageable",   "pinned",         "mapped",
-                                      "registered", "write-combined", NULL};
+const char *const wpl_mode_names[] = {N_("pageable"),   N_("pinned"),         N_("mapped"),
+                                      N_("registered"), N_("write-combined"), NULL};
 const char *const wpl_variant_names[] = {"simple", "tuned", NULL};
 
 const WplModeInfo wpl_modes[WPL_N_MODES] = {
-    [WPL_MODE_PAGEABLE] = {"Pageable",
-                           "Ordinary memory from malloc. The driver stages each copy through a "
-                           "pinned buffer.",
-                           "Ordinary memory from malloc, copied to a second set of buffers."},
-    [WPL_MODE_PINNED] = {"Pinned", "Locked in RAM, so the GPU copies it directly.",
-                         "On the CPU, pinned memory acts as pageable: there is no GPU to pin it "
-                         "for."},
-    [WPL_MODE_MAPPED] = {"Mapped",
-                         "Pinned and visible to the GPU, so a kernel uses it in place, with no "
-                         "copies.",
-                         "On the CPU, mapped memory is worked on in place."},
+    [WPL_MODE_PAGEABLE] = {N_("Pageable"),
+                           N_("Ordinary memory from malloc. The driver stages each copy through a "
+                              "pinned buffer."),
+                           N_("Ordinary memory from malloc, copied to a second set of buffers.")},
+    [WPL_MODE_PINNED] = {N_("Pinned"), N_("Locked in RAM, so the GPU copies it directly."),
+                         N_("On the CPU, pinned memory acts as pageable: there is no GPU to pin it "
+                            "for.")},
+    [WPL_MODE_MAPPED] = {N_("Mapped"),
+                         N_("Pinned and visible to the GPU, so a kernel uses it in place, with no "
+                            "copies."),
+                         N_("On the CPU, mapped memory is worked on in place.")},
     [WPL_MODE_REGISTERED] =
-        {"Registered", "Ordinary memory that cudaHostRegister pins where it lies.",
-         "On the CPU, registered memory acts as pageable: there is no GPU to pin it for."},
+        {N_("Registered"), N_("Ordinary memory that cudaHostRegister pins where it lies."),
+         N_("On the CPU, registered memory acts as pageable: there is no GPU to pin it for.")},
     [WPL_MODE_WRITE_COMBINED] =
-        {"Write-combined",
-         "Pinned inputs that bypass the CPU’s cache: quick to write, slow for the CPU to read.",
-         "On the CPU, write-combined memory acts as pageable: there is no GPU to pin it for."},
+        {N_("Write-combined"),
+         N_("Pinned inputs that bypass the CPU’s cache: quick to write, slow for the CPU to read."),
+         N_("On the CPU, write-combined memory acts as pageable: there is no GPU to pin it for.")},
 };
 
 void wpl_request_init(WplRequest *request) {

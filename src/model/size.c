@@ -1,10 +1,9 @@
 #include "model/size.h"
 
+#include "model/i18n.h"
 #include "model/units.h"
 
 #include <string.h>
-
-#define FORMS "Write it like 1000000, 1,000,000, 1e6, 2^20, 1Mi or 4MiB."
 
 /* The grammar, over text that normalize() has lowered. A size is one term and an optional
  * offset; a term is a power, a shift or a decimal number with a prefix. */
@@ -75,12 +74,12 @@ static const char *read_decimal(const GMatchInfo *match, Number *number) {
   g_autofree char *exponent = group(match, "exponent");
 
   if (!g_regex_match_simple("^(\\d*|[1-9]\\d{0,2}([,_' ])\\d{3}(\\2\\d{3})*)$", whole, 0, 0))
-    return strchr(whole, ',') ? "a comma separates thousands here, so three digits must follow "
-                                "each. For a fraction use a point, as in 1.5M"
-                              : "its digits are not in groups of three";
+    return strchr(whole, ',') ? _("a comma separates thousands here, so three digits must follow "
+                                  "each. For a fraction use a point, as in 1.5M")
+                              : _("its digits are not in groups of three");
   if (strlen(decimals) == 3 && !*exponent && g_regex_match_simple("^[1-9]\\d{0,2}$", whole, 0, 0))
-    return "the point could mark thousands or decimals. Separate thousands with a comma or "
-           "not at all";
+    return _("the point could mark thousands or decimals. Separate thousands with a comma or "
+             "not at all");
   append_digits(number, whole);
   append_digits(number, decimals);
   number->exponent = g_ascii_strtoll(exponent, NULL, 10) - (int64_t)strlen(decimals);
@@ -110,17 +109,18 @@ bool wpl_size_parse(const char *text, WplSize *size, GError **error) {
   g_autoptr(GRegex) regex = g_regex_new(grammar, G_REGEX_RAW, 0, NULL);
   g_autoptr(GMatchInfo) match = NULL;
 
+  const char *forms = _("Write it like 1000000, 1,000,000, 1e6, 2^20, 1Mi or 4MiB.");
   if (!*clean)
-    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "The size is empty. " FORMS);
+    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, _("The size is empty. %s"), forms);
   if (clean[0] == '-')
     return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
-                    "The size “%s” is negative. At least 1 element is needed.", shown);
+                    _("The size “%s” is negative. At least 1 element is needed."), shown);
   if (g_regex_match_simple("^\\d+(\\.\\d{3}){2,}", clean, 0, 0))
     return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
-                    "The size “%s” has points between its thousands. Use commas or nothing.",
+                    _("The size “%s” has points between its thousands. Use commas or nothing."),
                     shown);
   if (!g_regex_match(regex, clean, 0, &match))
-    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "“%s” is not a size. " FORMS, shown);
+    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, _("“%s” is not a size. %s"), shown, forms);
 
   g_autofree char *op = group(match, "op");
   g_autofree char *prefix = group(match, "prefix");
@@ -136,9 +136,9 @@ bool wpl_size_parse(const char *text, WplSize *size, GError **error) {
   else
     ambiguity = read_decimal(match, &number);
   if (g_str_equal(op, "<<") && *sign)
-    ambiguity = "C would add before it shifts. Write the power with ^, as in 2^20+1";
+    ambiguity = _("C would add before it shifts. Write the power with ^, as in 2^20+1");
   if (ambiguity)
-    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "The size “%s” is ambiguous: %s.", shown,
+    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, _("The size “%s” is ambiguous: %s."), shown,
                     ambiguity);
 
   apply_prefix(prefix, &number);
@@ -149,13 +149,14 @@ bool wpl_size_parse(const char *text, WplSize *size, GError **error) {
       __builtin_add_overflow((int64_t)number.mantissa,
                              (*sign == '-' ? -1 : 1) * (int64_t)offset.mantissa, &size->amount))
     return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
-                    "The size “%s” is too large: no machine holds 2^63 of anything.", shown);
+                    _("The size “%s” is too large: no machine holds 2^63 of anything."), shown);
   if (!whole)
-    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "The size “%s” is not a whole number.", shown);
+    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, _("The size “%s” is not a whole number."), shown);
   if (size->amount <= 0)
     return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
-                    "The size “%s” is %s. At least 1 element is needed.", shown,
-                    size->amount ? "negative" : "zero");
+                    size->amount ? _("The size “%s” is negative. At least 1 element is needed.")
+                                 : _("The size “%s” is zero. At least 1 element is needed."),
+                    shown);
   size->in_bytes = *bytes != '\0';
   return true;
 }
@@ -164,9 +165,9 @@ bool wpl_size_to_elements(WplSize size, size_t element_bytes, int64_t *n_element
   const int64_t unit = size.in_bytes ? (int64_t)element_bytes : 1;
   if (size.amount % unit != 0)
     return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
-                    "A size of %s is not a whole number of %zu-byte elements. Use a multiple of "
-                    "%zu bytes, or give a number of elements.",
-                    wpl_format_plural(size.amount, "byte", "bytes").text, element_bytes,
+                    _("A size of %s is not a whole number of %zu-byte elements. Use a multiple of "
+                      "%zu bytes, or give a number of elements."),
+                    wpl_format_plural(size.amount, "%s byte", "%s bytes").text, element_bytes,
                     element_bytes);
   *n_elements = size.amount / unit;
   return true;

@@ -1,10 +1,12 @@
 #include "model/spans.h"
 
+#include "model/i18n.h"
+
 #include <string.h>
 
 const char *const wpl_span_kind_names[] = {"host", "h2d", "kernel", "d2d", "d2h", "other", NULL};
 
-const char *const wpl_host_memory_names[] = {"pageable", "pinned", "managed", NULL};
+const char *const wpl_host_memory_names[] = {N_("pageable"), N_("pinned"), N_("managed"), NULL};
 
 G_STATIC_ASSERT(sizeof(WplSpan) == 48);
 G_STATIC_ASSERT(sizeof(WplSpanDetail) == 13 * sizeof(uint64_t));

@@ -1,5 +1,6 @@
 #include "model/stats.h"
 
+#include "model/i18n.h"
 #include "model/units.h"
 
 #include <stdlib.h>
@@ -36,9 +37,9 @@ int64_t wpl_spread_noise_ns(const WplSpread *spread) {
 char *wpl_spread_describe(const WplSpread *spread) {
   const int64_t noise_ns = wpl_spread_noise_ns(spread);
   if (spread->count == 1)
-    return g_strdup("measured once");
+    return g_strdup(_("measured once"));
   if (noise_ns < 0)
     return NULL;
-  return g_strdup_printf("± %s, median of %s", wpl_format_time(noise_ns).text,
+  return g_strdup_printf(_("± %s, median of %s"), wpl_format_time(noise_ns).text,
                          wpl_format_count(spread->count).text);
 }

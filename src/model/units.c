@@ -13,8 +13,11 @@ WplText wpl_text_printf(const char *format, ...) {
   WplText out;
   va_list args;
   va_start(args, format);
-  g_vsnprintf(out.text, sizeof out.text, format, args);
+  const int length = g_vsnprintf(out.text, sizeof out.text, format, args);
   va_end(args);
+  const char *end = NULL;
+  if (length >= (int)sizeof out.text && !g_utf8_validate(out.text, -1, &end))
+    out.text[end - out.text] = '\0';
   return out;
 }
 
@@ -138,10 +141,6 @@ WplText wpl_format_short_count(int64_t count) {
   return wpl_format_count(count);
 }
 
-WplText wpl_format_plural(int64_t count, const char *one, const char *many) {
-  return wpl_text_printf("%s %s", wpl_format_count(count).text, count == 1 ? one : many);
-}
-
 WplText wpl_format_share(double share) {
   const double percent = 100 * share;
   if (percent > 0 && percent < 0.1)
@@ -156,6 +155,14 @@ WplText wpl_format_ratio(double ratio) {
   if (ratio >= 999.5 && ratio < 1e18)
     return wpl_text_printf("%s×", wpl_format_count(llround(ratio)).text);
   return wpl_text_printf("%s×", three_digits(ratio).text);
+}
+
+char *wpl_capitalized(const char *text) {
+  const gunichar first = g_utf8_get_char_validated(text, -1);
+  if (!*text || !g_unichar_validate(first))
+    return g_strdup(text);
+  GString *out = g_string_append_unichar(g_string_new(NULL), g_unichar_totitle(first));
+  return g_string_free(g_string_append(out, g_utf8_next_char(text)), FALSE);
 }
 
 static bool is_unprintable(gunichar c) {

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "model/base.h"
+#include "model/i18n.h"
 
 /* Returned by value, so that `wpl_format_time(ns).text` can be a printf argument. */
 typedef struct {
-  char text[64];
+  char text[192];
 } WplText;
 
+/* What does not fit is left out, in whole characters. */
 WplText wpl_text_printf(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* "1234.5" with exactly `decimals` decimals. */
@@ -35,14 +37,19 @@ WplText wpl_format_count(int64_t count);
 /* "64 Mi" or "1 M" when that is exact, else as wpl_format_count(). wpl_size_parse() reads it. */
 WplText wpl_format_short_count(int64_t count);
 
-/* "1 copy", "1,024 copies". */
-WplText wpl_format_plural(int64_t count, const char *one, const char *many);
+/* "1 copy" or "1,024 copies", translated, from the literals "%s copy" and "%s copies". It evaluates
+ * `count` twice. */
+#define wpl_format_plural(count, one, many)                                                        \
+  wpl_text_printf(ngettext(one, many, count), wpl_format_count(count).text)
 
 /* "42%", "0.3%". Only all is "100%", and only none is "0%". */
 WplText wpl_format_share(double share);
 
 /* "1.42×", "70×". */
 WplText wpl_format_ratio(double ratio);
+
+/* A copy that starts with a capital. The caller frees it. */
+char *wpl_capitalized(const char *text);
 
 /* A copy of text from a file that is safe to show on one line: control characters and
  * direction overrides become visible escapes. NULL gives "". The caller frees it. */

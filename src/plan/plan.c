@@ -1,5 +1,7 @@
 #include "plan/plan.h"
 
+#include "model/i18n.h"
+
 /* Too few to fill the driver's launch queue, with the events and the primer of each. */
 #define MAX_GATED_STEPS 300
 #define MAX_GATED_STEPS_IN_A_STREAM 130
@@ -145,8 +147,8 @@ bool wpl_plan_check_grids(const WplPlan *plan, GError **error) {
     const WplLaunch *launch = &wpl_plan_step(plan, i)->launch;
     if (launch->n_blocks > INT32_MAX)
       return wpl_fail(error, WPL_CAUSE_TOO_BIG,
-                      "%s elements in blocks of %s need %s blocks, and a grid holds at most %s. "
-                      "Use larger blocks.",
+                      _("%s elements in blocks of %s need %s blocks, and a grid holds at most %s. "
+                        "Use larger blocks."),
                       wpl_format_count((int64_t)launch->n_elements).text,
                       wpl_format_count(launch->block_threads).text,
                       wpl_format_count((int64_t)launch->n_blocks).text,

@@ -1,5 +1,7 @@
 #include "plan/program.h"
 
+#include "model/i18n.h"
+
 #define MAX_GRID_Y 65535
 
 void wpl_program_free(WplProgram *program) {
@@ -33,16 +35,17 @@ static bool check(const WplProgram *program, const WplLaunch *launch, const WplR
   const int64_t threads = (int64_t)launch->block_threads * launch->block_y;
   if (request->block > 0 && threads > device->max_threads_per_block)
     return wpl_fail(
-        error, WPL_CAUSE_BAD_REQUEST, "A block holds at most %s threads on this device, not %s.",
+        error, WPL_CAUSE_BAD_REQUEST, _("A block holds at most %s threads on this device, not %s."),
         wpl_format_count(device->max_threads_per_block).text, wpl_format_count(threads).text);
   if (launch->grid_y > MAX_GRID_Y)
-    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "A grid is at most 65,535 blocks high, not %s.",
+    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
+                    _("A grid is at most 65,535 blocks high, not %s."),
                     wpl_format_count(launch->grid_y).text);
   for (size_t i = 0; i < program->n_arguments; i++)
     if (program->arguments[i].kind == WPL_ARGUMENT_COUNT_32 &&
         wpl_launch_count(launch, program->arguments[i].index) > INT32_MAX)
       return wpl_fail(error, WPL_CAUSE_TOO_BIG,
-                      "%s elements are too many for an int. Make the count a size_t.",
+                      _("%s elements are too many for an int. Make the count a size_t."),
                       wpl_format_count((int64_t)launch->n_elements).text);
   return true;
 }

@@ -1,5 +1,6 @@
 #include "plan/sample.h"
 
+#include "model/i18n.h"
 #include "model/units.h"
 
 #include <math.h>
@@ -27,24 +28,24 @@ int64_t wpl_sample_default_block(const WplSample *sample, WplVariant variant) {
 
 static const char *missing_feature(const WplSample *sample, WplKnob knob) {
   if (sample->mistake && knob < WPL_KNOB_START)
-    return "a mistake is shown in its simplest form";
+    return _("a mistake is shown in its simplest form");
   switch (knob) {
   case WPL_KNOB_STRATEGY:
-    return sample->features & WPL_FEATURE_ADD ? NULL : "it is for the adds";
+    return sample->features & WPL_FEATURE_ADD ? NULL : _("it is for the adds");
   case WPL_KNOB_WORK:
-    return sample->features & WPL_FEATURE_WORK ? NULL : "it is for the two large adds";
+    return sample->features & WPL_FEATURE_WORK ? NULL : _("it is for the two large adds");
   case WPL_KNOB_PASSES:
     return sample->features & WPL_FEATURE_PASSES ? NULL
-           : sample->is_exercise                 ? "an exercise makes one pass"
-                                                 : "there is no kernel to run again";
+           : sample->is_exercise                 ? _("an exercise makes one pass")
+                                                 : _("there is no kernel to run again");
   case WPL_KNOB_ROUTE:
     return sample->features & (WPL_FEATURE_ADD | WPL_FEATURE_CHUNKS) ? NULL
-           : sample->is_exercise ? "this exercise goes its mode’s own way"
-                                 : "there is no kernel";
+           : sample->is_exercise ? _("this exercise goes its mode’s own way")
+                                 : _("there is no kernel");
   default:
     return !wpl_knobs[knob].is_picked || sample->features & WPL_FEATURE_CHUNKS
                ? NULL
-               : "this sample is not done in chunks";
+               : _("this sample is not done in chunks");
   }
 }
 
@@ -54,17 +55,17 @@ const char *wpl_sample_knob_obstacle(const WplSample *sample, const WplRequest *
   if (missing_feature(sample, knob))
     return missing_feature(sample, knob);
   if (wpl_knobs[knob].is_picked && request->strategy == WPL_STRATEGY_FASTEST)
-    return "the fastest strategy picks that itself";
+    return _("the fastest strategy picks that itself");
   if (knob == WPL_KNOB_THREADS && !is_staged)
-    return "only the staged routes use threads";
+    return _("only the staged routes use threads");
   if (is_staged && (knob == WPL_KNOB_STREAMS || knob == WPL_KNOB_ORDER || knob == WPL_KNOB_SPLIT ||
                     knob == WPL_KNOB_DEFAULT_STREAM))
-    return "each staging thread has two streams of its own, and takes even chunks in turn";
+    return _("each staging thread has two streams of its own, and takes even chunks in turn");
   if (knob == WPL_KNOB_WORK && request->variant == WPL_VARIANT_TUNED)
-    return "the tuned kernel only adds";
+    return _("the tuned kernel only adds");
   if (knob == WPL_KNOB_START &&
       (request->strategy == WPL_STRATEGY_FASTEST || request->work == WPL_WORK_AUTO))
-    return "choosing by measuring warms everything up";
+    return _("choosing by measuring warms everything up");
   return NULL;
 }
 
@@ -73,10 +74,11 @@ const char *wpl_sample_route_obstacle(const WplSample *sample, WplMode mode, Wpl
   if (route <= WPL_ROUTE_COPY)
     return NULL;
   if (wpl_route_is_staged(route) && !(sample->features & WPL_FEATURE_CHUNKS))
-    return "this sample is not done in chunks";
+    return _("this sample is not done in chunks");
   if (mode == WPL_MODE_UNKNOWN || is_for_pageable == (mode == WPL_MODE_PAGEABLE))
     return NULL;
-  return is_for_pageable ? "it is for pageable memory" : "a kernel cannot reach pageable memory";
+  return is_for_pageable ? _("it is for pageable memory")
+                         : _("a kernel cannot reach pageable memory");
 }
 
 static bool check_knobs(const WplSample *sample, const WplRequest *request, GError **error) {
@@ -92,15 +94,15 @@ static bool check_knobs(const WplSample *sample, const WplRequest *request, GErr
     if (wpl_knob_is_plain(request, knob) && !is_overruled)
       continue;
     if (!info->names && (value > info->max || (value == 0 && knob != WPL_KNOB_WORK)))
-      return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "%s must be from 1 to %s.", info->title,
+      return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, _("%s must be from 1 to %s."), _(info->title),
                       wpl_format_count(info->max).text);
     if (obstacle)
-      return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "%s cannot be run with --%s=%s: %s.",
+      return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, _("%s cannot be run with --%s=%s: %s."),
                       sample->name, info->flag, wpl_knob_text(request, knob).text, obstacle);
   }
   if (request->start == WPL_START_COLD && request->repeat > 1)
     return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
-                    "Only the first pass is cold, so a cold run takes no repetitions.");
+                    _("Only the first pass is cold, so a cold run takes no repetitions."));
   return true;
 }
 
@@ -129,22 +131,22 @@ bool wpl_sample_complete_request(const WplSample *sample, WplRequest *request, G
   if (sample->is_exercise && !request->source)
     return wpl_fail(
         error, WPL_CAUSE_BAD_REQUEST,
-        "%s is an exercise, for a kernel of your own: “warpline kernel FILE.cu --exercise=%s”.",
+        _("%s is an exercise, for a kernel of your own: “warpline kernel FILE.cu --exercise=%s”."),
         sample->name, sample->name);
   if (request->block_y > 1 && !request->source)
-    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "The blocks of %s have one dimension.",
+    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, _("The blocks of %s have one dimension."),
                     sample->name);
   if (request->variant == WPL_VARIANT_TUNED && !sample->has_tuned_kernel)
-    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "%s has no tuned kernel.", sample->name);
+    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, _("%s has no tuned kernel."), sample->name);
   if (request->block != WPL_UNKNOWN && sample->default_block == 0)
-    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "%s takes no block size: %s.", sample->name,
-                    sample->one_block ? "its one block has a thread for each element"
-                                      : "it has no kernel");
+    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, _("%s takes no block size: %s."), sample->name,
+                    sample->one_block ? _("its one block has a thread for each element")
+                                      : _("it has no kernel"));
   if (request->size == 0 || request->block == 0 || request->repeat == 0)
     return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
-                    "The size, the block size and the repetitions must each be at least 1.");
+                    _("The size, the block size and the repetitions must each be at least 1."));
   if (request->repeat > WPL_MAX_REPEAT)
-    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, "A run has at most %s repetitions.",
+    return wpl_fail(error, WPL_CAUSE_BAD_REQUEST, _("A run has at most %s repetitions."),
                     wpl_format_count(WPL_MAX_REPEAT).text);
 
   if (request->mode == WPL_MODE_UNKNOWN)
@@ -195,26 +197,26 @@ WplPlan *wpl_sample_plan(const WplSample *sample, const WplRequest *request,
   const int64_t max_threads = device->max_threads_per_block;
   if (sample->mistake && sample->mistake->needs_gpu && device->kind == WPL_DEVICE_CPU) {
     wpl_set_error(error, WPL_CAUSE_UNSUPPORTED,
-                  "This mistake shows only on a GPU. A recording has it: --device=recording.");
+                  _("This mistake shows only on a GPU. A recording has it: --device=recording."));
     return NULL;
   }
   if (sample->one_block && !sample->mistake && request->size > max_threads) {
-    wpl_set_error(error, WPL_CAUSE_TOO_BIG,
-                  "%s uses one block with a thread for each element, and a block holds at most %s "
-                  "threads, not %s. add-int spreads any size over a grid of blocks.",
-                  sample->name, wpl_format_count(max_threads).text,
-                  wpl_format_count(request->size).text);
+    wpl_set_error(
+        error, WPL_CAUSE_TOO_BIG,
+        _("%s uses one block with a thread for each element, and a block holds at most %s "
+          "threads, not %s. add-int spreads any size over a grid of blocks."),
+        sample->name, wpl_format_count(max_threads).text, wpl_format_count(request->size).text);
     return NULL;
   }
   if (request->block > max_threads) {
     wpl_set_error(error, WPL_CAUSE_BAD_REQUEST,
-                  "A block holds at most %s threads on this device, not %s.",
+                  _("A block holds at most %s threads on this device, not %s."),
                   wpl_format_count(max_threads).text, wpl_format_count(request->block).text);
     return NULL;
   }
   if (MAX(request->chunks, 1) * MAX(request->passes, 1) > WPL_MAX_LAUNCHES) {
     wpl_set_error(error, WPL_CAUSE_BAD_REQUEST,
-                  "%s chunks in %s passes are too many launches: a run makes at most %s.",
+                  _("%s chunks in %s passes are too many launches: a run makes at most %s."),
                   wpl_format_count(request->chunks).text, wpl_format_count(request->passes).text,
                   wpl_format_count(WPL_MAX_LAUNCHES).text);
     return NULL;

@@ -1,5 +1,7 @@
 #include "plan/team.h"
 
+#include "model/i18n.h"
+
 #include <sched.h>
 #include <stdatomic.h>
 
@@ -68,7 +70,7 @@ WplTeam *wpl_team_new(size_t n_members, GError **error) {
     g_autoptr(GError) cause = NULL;
     GThread *thread = g_thread_try_new("team", serve, team, &cause);
     if (!thread) {
-      wpl_set_error(error, WPL_CAUSE_BROKE, "The host cannot start %zu threads: %s.", n_members,
+      wpl_set_error(error, WPL_CAUSE_BROKE, _("The host cannot start %zu threads: %s."), n_members,
                     cause->message);
       return NULL;
     }

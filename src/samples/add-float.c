@@ -1,5 +1,7 @@
 #include "samples/elementwise.h"
 
+#include "model/i18n.h"
+
 static void plan_add_float(WplPlan *plan, const WplRequest *request) {
   if (request->variant == WPL_VARIANT_TUNED)
     wpl_plan_add(plan, request, "add_float_tuned", request->block, 4);
@@ -29,9 +31,9 @@ static void expect_sums(const WplSlice *slice) {
 
 const WplSample wpl_sample_add_float = {
     .name = "add-float",
-    .title = "Add float vectors",
-    .summary = "Adds random floats from 0 to 1. In mapped memory this is the classic zero-copy "
-               "demo.",
+    .title = N_("Add float vectors"),
+    .summary = N_("Adds random floats from 0 to 1. In mapped memory this is the classic zero-copy "
+                  "demo."),
     .element = WPL_ELEMENT_FLOAT,
     .default_size = 1 << 20,
     .default_mode = WPL_MODE_MAPPED,

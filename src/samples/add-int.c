@@ -1,5 +1,6 @@
 #include "samples/add-int.h"
 
+#include "model/i18n.h"
 #include "samples/elementwise.h"
 
 static void plan_add_int(WplPlan *plan, const WplRequest *request) {
@@ -27,8 +28,8 @@ void wpl_add_int_expect(const WplSlice *slice) {
 
 const WplSample wpl_sample_add_int = {
     .name = "add-int",
-    .title = "Add int vectors",
-    .summary = "Adds random ints from 0 to 255 over a grid of blocks, with a bounds check.",
+    .title = N_("Add int vectors"),
+    .summary = N_("Adds random ints from 0 to 255 over a grid of blocks, with a bounds check."),
     .element = WPL_ELEMENT_INT,
     .default_size = 1000000,
     .default_mode = WPL_MODE_PAGEABLE,

@@ -1,5 +1,7 @@
 #include "samples/elementwise.h"
 
+#include "model/i18n.h"
+
 /* Short enough for the whole sum to fit on a line. */
 #define SHOWN_ELEMENTS 8
 #define SHOWN_BYTES 48
@@ -38,8 +40,8 @@ static char *display_sum(const WplRequest *request, const char *output) {
 
 const WplSample wpl_sample_add_small = {
     .name = "add-small",
-    .title = "Add in one block",
-    .summary = "Adds two short vectors of ints in a single block, one thread per element.",
+    .title = N_("Add in one block"),
+    .summary = N_("Adds two short vectors of ints in a single block, one thread per element."),
     .element = WPL_ELEMENT_INT,
     .default_size = 5,
     .default_mode = WPL_MODE_PAGEABLE,

@@ -1,6 +1,8 @@
 /* Round trips of bytes in which one of the copies is made many times, for `warpline bandwidth`. */
 #include "samples/elementwise.h"
 
+#include "model/i18n.h"
+
 static void plan_trip(WplPlan *plan, const WplRequest *request, WplSpanKind repeated) {
   const uint32_t n_times = (uint32_t)request->passes;
   const size_t data = wpl_plan_add_input(plan, "data");
@@ -47,7 +49,7 @@ static void fill_letters(size_t input, const WplSlice *slice) {
   {                                                                                                \
     .name = (sample_name), .title = (sample_title),                                                \
     .summary =                                                                                     \
-        "Sends bytes to the device and back, and makes one of the copies once for each pass.",     \
+        N_("Sends bytes to the device and back, and makes one of the copies once for each pass."), \
     .element = WPL_ELEMENT_CHAR, .default_size = 32000000, .default_mode = WPL_MODE_PINNED,        \
     .features = WPL_FEATURE_PASSES, .plan = (plan_func), .fill = fill_letters,                     \
     .expect = expect_letters, .code = {                                                            \
@@ -56,6 +58,7 @@ static void fill_letters(size_t input, const WplSlice *slice) {
     }                                                                                              \
   }
 
-const WplSample wpl_sample_copy_in = COPIES("copy-in", "Copies to the device", plan_in);
-const WplSample wpl_sample_copy_out = COPIES("copy-out", "Copies from the device", plan_out);
-const WplSample wpl_sample_copy_within = COPIES("copy-within", "Copies on the device", plan_within);
+const WplSample wpl_sample_copy_in = COPIES("copy-in", N_("Copies to the device"), plan_in);
+const WplSample wpl_sample_copy_out = COPIES("copy-out", N_("Copies from the device"), plan_out);
+const WplSample wpl_sample_copy_within =
+    COPIES("copy-within", N_("Copies on the device"), plan_within);

@@ -1,4 +1,5 @@
 /* The exercises. Their kernels are in data/exercises. */
+#include "model/i18n.h"
 #include "samples/elementwise.h"
 #include "samples/samples.h"
 
@@ -206,29 +207,32 @@ static void plan_histogram(WplPlan *plan, const WplRequest *request) {
                       __VA_ARGS__})
 
 const WplSample *const wpl_exercises[] = {
-    EXERCISE(FLOAT, DEFAULT_SIZE, 256, .name = "vector-add", .title = "Vector add",
-             .summary = "Set c[i] to a[i] + b[i], for each i below n.",
+    EXERCISE(FLOAT, DEFAULT_SIZE, 256, .name = "vector-add", .title = N_("Vector add"),
+             .summary = N_("Set c[i] to a[i] + b[i], for each i below n."),
              .features = WPL_FEATURE_CHUNKS, .plan = plan_vector_add, .fill = fill_floats,
              .expect = expect_sums),
     EXERCISE(FLOAT, DEFAULT_SIZE, 256, .name = "saxpy", .title = "SAXPY",
-             .summary = "Set out[i] to a times x[i], plus y[i].", .features = WPL_FEATURE_CHUNKS,
-             .plan = plan_saxpy, .fill = fill_floats, .expect = expect_saxpy),
-    EXERCISE(INT, DEFAULT_SIZE, 256, .name = "reverse", .title = "Reverse",
-             .summary = "Copy in to out, with the last element first.", .plan = plan_reverse,
+             .summary = N_("Set out[i] to a times x[i], plus y[i]."),
+             .features = WPL_FEATURE_CHUNKS, .plan = plan_saxpy, .fill = fill_floats,
+             .expect = expect_saxpy),
+    EXERCISE(INT, DEFAULT_SIZE, 256, .name = "reverse", .title = N_("Reverse"),
+             .summary = N_("Copy in to out, with the last element first."), .plan = plan_reverse,
              .fill = fill_ints, .expect = expect_reversed),
-    EXERCISE(INT, DEFAULT_SIZE, 256, .name = "stencil", .title = "1-D stencil",
-             .summary = "Set out[i] to the sum of in[i - 3] to in[i + 3]. What lies outside counts "
-                        "as 0.",
+    EXERCISE(INT, DEFAULT_SIZE, 256, .name = "stencil", .title = N_("1-D stencil"),
+             .summary =
+                 N_("Set out[i] to the sum of in[i - 3] to in[i + 3]. What lies outside counts "
+                    "as 0."),
              .plan = plan_stencil, .fill = fill_ints, .expect = expect_stencil),
-    EXERCISE(INT, DEFAULT_SIZE, 256, .name = "sum", .title = "Sum reduction",
-             .summary = "Add every element of in to *total, which starts at 0.", .plan = plan_sum,
-             .fill = fill_addends, .expect = expect_total),
-    EXERCISE(INT, DEFAULT_SIZE, 256, .name = "histogram", .title = "Histogram",
-             .summary = "Count how often each value from 0 to 255 occurs. The 256 bins start at 0.",
+    EXERCISE(INT, DEFAULT_SIZE, 256, .name = "sum", .title = N_("Sum reduction"),
+             .summary = N_("Add every element of in to *total, which starts at 0."),
+             .plan = plan_sum, .fill = fill_addends, .expect = expect_total),
+    EXERCISE(INT, DEFAULT_SIZE, 256, .name = "histogram", .title = N_("Histogram"),
+             .summary =
+                 N_("Count how often each value from 0 to 255 occurs. The 256 bins start at 0."),
              .plan = plan_histogram, .fill = fill_bins, .expect = expect_counts),
     EXERCISE(INT, 1536 * 2048, 32, .default_block_y = 8, .name = "transpose",
-             .title = "Matrix transpose",
-             .summary = "Make each row of in a column of out. Both are stored row after row.",
+             .title = N_("Matrix transpose"),
+             .summary = N_("Make each row of in a column of out. Both are stored row after row."),
              .plan = plan_transpose, .fill = fill_ints, .expect = expect_transposed),
     NULL,
 };

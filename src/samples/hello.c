@@ -1,5 +1,7 @@
 #include "samples/elementwise.h"
 
+#include "model/i18n.h"
+
 static void plan_hello(WplPlan *plan, const WplRequest *request) {
   static const WplVectorNames vectors[] = {{"text", "s_text", "d_text"}, {"out", "s_out", "d_out"}};
   const WplElementwise shape = {"hello", vectors, G_N_ELEMENTS(vectors), request->block, 1};
@@ -22,8 +24,8 @@ static void fill_text(size_t input, const WplSlice *slice) {
 
 const WplSample wpl_sample_hello = {
     .name = "hello",
-    .title = "Hello, world",
-    .summary = "Copies “hello, world” over a buffer of X’s, one thread per character.",
+    .title = N_("Hello, world"),
+    .summary = N_("Copies “hello, world” over a buffer of X’s, one thread per character."),
     .element = WPL_ELEMENT_CHAR,
     .default_size = sizeof "hello, world",
     .default_mode = WPL_MODE_PAGEABLE,

@@ -1,4 +1,5 @@
 /* Samples that are wrong on purpose. Each is the plan of add-int with one thing changed. */
+#include "model/i18n.h"
 #include "samples/add-int.h"
 #include "samples/elementwise.h"
 
@@ -93,14 +94,15 @@ static bool copied_a_quarter(const WplRun *run) {
   return is_wrong_from(run, run->request.size / (int64_t)sizeof(int32_t));
 }
 
-static bool broke_with(const WplRun *run, const char *words) {
-  return run->status == WPL_STATUS_ERROR && run->message && strstr(run->message, words);
+/* CUDA's names are the same in every language. */
+static bool broke_with(const WplRun *run, const char *name) {
+  return run->status == WPL_STATUS_ERROR && run->message && strstr(run->message, name);
 }
 
 /* Which of the two errors it is depends on the runtime's version. */
 static bool was_refused(const WplRun *run) {
-  return broke_with(run, "cudaLaunchKernel failed with cudaErrorInvalidValue") ||
-         broke_with(run, "cudaLaunchKernel failed with cudaErrorInvalidConfiguration");
+  return broke_with(run, "cudaLaunchKernel") && (broke_with(run, "cudaErrorInvalidValue") ||
+                                                 broke_with(run, "cudaErrorInvalidConfiguration"));
 }
 
 static bool read_too_soon(const WplRun *run) {
@@ -121,81 +123,84 @@ static bool faulted(const WplRun *run) {
                       __VA_ARGS__})
 
 static const WplMistake rounded_down = {
-    .fault = "The grid is rounded down.",
-    .cure = "Dividing drops the remainder, so the last elements get no thread. Round up, with "
-            "(n + threads - 1) / threads.",
+    .fault = N_("The grid is rounded down."),
+    .cure = N_("Dividing drops the remainder, so the last elements get no thread. Round up, with "
+               "(n + threads - 1) / threads."),
     .faulty_code = "unsigned blocks =",
-    .symptom = "every element after the last whole block is wrong",
-    .hides = "when the size is a multiple of the block",
+    .symptom = N_("every element after the last whole block is wrong"),
+    .hides = N_("when the size is a multiple of the block"),
     .is_caught = left_the_tail};
 
 static const WplMistake unchecked = {
-    .fault = "The spare threads write past the end.",
-    .cure = "CUDA reports success, and only the guard bytes after the buffer show the damage. Put "
-            "if (i < n) before the sum.",
+    .fault = N_("The spare threads write past the end."),
+    .cure =
+        N_("CUDA reports success, and only the guard bytes after the buffer show the damage. Put "
+           "if (i < n) before the sum."),
     .faulty_code = "c[i] = a[i] + b[i];",
-    .symptom = "the sums are right and the guard bytes are damaged",
-    .hides = "when the size is a multiple of the block",
+    .symptom = N_("the sums are right and the guard bytes are damaged"),
+    .hides = N_("when the size is a multiple of the block"),
     .is_caught = overran};
 
 static const WplMistake too_few_bytes = {
-    .fault = "The copy counts elements, not bytes.",
-    .cure = "An int is 4 bytes, so only a quarter of the result comes back. Copy n * sizeof(int).",
+    .fault = N_("The copy counts elements, not bytes."),
+    .cure =
+        N_("An int is 4 bytes, so only a quarter of the result comes back. Copy n * sizeof(int)."),
     .faulty_code = "cudaMemcpyAsync(c,",
-    .symptom = "the last three quarters are wrong",
+    .symptom = N_("the last three quarters are wrong"),
     .is_caught = copied_a_quarter};
 
 static const WplMistake one_block = {
-    .fault = "One block is asked to hold every element.",
-    .cure = "A block holds at most 1,024 threads, so the launch is refused. Use many smaller "
-            "blocks.",
+    .fault = N_("One block is asked to hold every element."),
+    .cure = N_("A block holds at most 1,024 threads, so the launch is refused. Use many smaller "
+               "blocks."),
     .faulty_code = "<<<",
-    .symptom = "the launch is refused",
-    .hides = "up to 1,024 elements",
+    .symptom = N_("the launch is refused"),
+    .hides = N_("up to 1,024 elements"),
     .needs_gpu = true,
     .is_caught = was_refused};
 
 static const WplMistake missing_sync = {
-    .fault = "The host reads the result too soon.",
-    .cure = "Launches and asynchronous copies only queue their work. Call cudaStreamSynchronize "
-            "before this read, not after it.",
+    .fault = N_("The host reads the result too soon."),
+    .cure = N_("Launches and asynchronous copies only queue their work. Call cudaStreamSynchronize "
+               "before this read, not after it."),
     .faulty_code = "memcpy(result,",
-    .symptom = "the host finds the result unwritten",
-    .hides = "in pageable memory, whose copy back holds up the host",
+    .symptom = N_("the host finds the result unwritten"),
+    .hides = N_("in pageable memory, whose copy back holds up the host"),
     .needs_gpu = true,
     .is_caught = read_too_soon,
     .adjust_corrected = slow_down};
 
 static const WplMistake null_pointer = {
-    .fault = "The kernel is given a null pointer.",
-    .cure = "d_b was never allocated or filled. The fault ends the CUDA context, and only a new "
-            "process gets another.",
+    .fault = N_("The kernel is given a null pointer."),
+    .cure = N_("d_b was never allocated or filled. The fault ends the CUDA context, and only a new "
+               "process gets another."),
     .faulty_code = "*d_b = NULL",
-    .symptom = "CUDA reports an illegal address",
+    .symptom = N_("CUDA reports an illegal address"),
     .needs_gpu = true,
     .is_caught = faulted};
 
 const WplSample *const wpl_mistakes[] = {
-    MISTAKE(.name = "grid-rounded-down", .title = "Grid rounded down",
-            .summary = "Launches n / threads blocks, which leaves the last elements out.",
+    MISTAKE(.name = "grid-rounded-down", .title = N_("Grid rounded down"),
+            .summary = N_("Launches n / threads blocks, which leaves the last elements out."),
             .default_size = 1003, .default_block = 256, .plan = plan_rounded_down,
             .mistake = &rounded_down),
-    MISTAKE(.name = "no-bounds-check", .title = "No bounds check",
-            .summary = "Lets the spare threads of the last block write past the end.",
+    MISTAKE(.name = "no-bounds-check", .title = N_("No bounds check"),
+            .summary = N_("Lets the spare threads of the last block write past the end."),
             .default_size = 1003, .default_block = 256, .plan = plan_unchecked,
             .mistake = &unchecked),
-    MISTAKE(.name = "bytes-not-elements", .title = "Bytes, not elements",
-            .summary = "Copies n bytes back where 4n were meant.", .default_size = 1000,
+    MISTAKE(.name = "bytes-not-elements", .title = N_("Bytes, not elements"),
+            .summary = N_("Copies n bytes back where 4n were meant."), .default_size = 1000,
             .default_block = 256, .plan = plan_too_few_bytes, .mistake = &too_few_bytes),
-    MISTAKE(.name = "too-many-threads", .title = "Too many threads",
-            .summary = "Asks for one block with a thread for each element, however many.",
+    MISTAKE(.name = "too-many-threads", .title = N_("Too many threads"),
+            .summary = N_("Asks for one block with a thread for each element, however many."),
             .default_size = 2000, .one_block = true, .plan = plan_one_block, .mistake = &one_block),
-    MISTAKE(.name = "missing-sync", .title = "Missing sync",
-            .summary = "Reads the result of a slow kernel without waiting for it.",
+    MISTAKE(.name = "missing-sync", .title = N_("Missing sync"),
+            .summary = N_("Reads the result of a slow kernel without waiting for it."),
             .default_size = 256, .default_mode = WPL_MODE_PINNED, .default_block = 256,
             .plan = plan_missing_sync, .mistake = &missing_sync),
-    MISTAKE(.name = "bad-pointer", .title = "Bad pointer",
-            .summary = "Hands the kernel a pointer that was never allocated.", .default_size = 1000,
-            .default_block = 256, .plan = plan_null_pointer, .mistake = &null_pointer),
+    MISTAKE(.name = "bad-pointer", .title = N_("Bad pointer"),
+            .summary = N_("Hands the kernel a pointer that was never allocated."),
+            .default_size = 1000, .default_block = 256, .plan = plan_null_pointer,
+            .mistake = &null_pointer),
     NULL,
 };

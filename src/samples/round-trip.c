@@ -1,5 +1,7 @@
 #include "plan/sample.h"
 
+#include "model/i18n.h"
+
 /* A float holds every whole number below this exactly. */
 #define EXACT_FLOATS (1U << 24)
 
@@ -29,9 +31,9 @@ static void fill_counting(size_t input, const WplSlice *slice) {
 
 const WplSample wpl_sample_round_trip = {
     .name = "round-trip",
-    .title = "Round trip",
-    .summary = "Sends floats to the device and to a second buffer there, clears the host’s "
-               "copy, and brings them back.",
+    .title = N_("Round trip"),
+    .summary = N_("Sends floats to the device and to a second buffer there, clears the host’s "
+                  "copy, and brings them back."),
     .element = WPL_ELEMENT_FLOAT,
     .default_size = 8,
     .default_mode = WPL_MODE_PAGEABLE,

@@ -1,5 +1,6 @@
 #include "samples/samples.h"
 
+#include "model/i18n.h"
 #include "model/units.h"
 
 extern const WplSample wpl_sample_hello, wpl_sample_round_trip, wpl_sample_add_small,
@@ -55,8 +56,8 @@ const WplSample *wpl_sample_find(const char *name, GError **error) {
   g_autofree char *shown = wpl_printable(name);
   g_autofree char *choices = wpl_names_join(names);
   wpl_set_error(error, WPL_CAUSE_BAD_REQUEST,
-                "There is no sample “%s”. Choose %s, or a mistake from “warpline samples "
-                "--mistakes”.",
+                _("There is no sample “%s”. Choose %s, or a mistake from “warpline samples "
+                  "--mistakes”."),
                 shown, choices);
   return NULL;
 }

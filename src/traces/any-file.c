@@ -2,6 +2,7 @@
 
 #include "formats/run-reader.h"
 #include "formats/text-source.h"
+#include "model/i18n.h"
 #include "model/units.h"
 #include "traces/chrome.h"
 #include "traces/database.h"
@@ -22,7 +23,7 @@ typedef struct {
 
 static bool advance(Input *input, GError **error) {
   if (input->size_bytes > 0)
-    wpl_progress_report(input->progress, "Reading",
+    wpl_progress_report(input->progress, _("Reading"),
                         (double)wpl_text_source_position(input->source) /
                             (double)input->size_bytes);
   return wpl_text_source_read(input->source, &input->text, &input->length, error);
@@ -108,12 +109,13 @@ static bool skip_blanks(Input *input, GError **error) {
       i = SIZE_MAX;
     } else if (!g_ascii_isspace(input->text[i])) {
       return input->text[i] == '{' || input->text[i] == '[' ||
-             wpl_fail(error, WPL_CAUSE_BAD_FILE,
-                      "it is not a Warpline file or a Chrome trace, which are JSON, nor a database "
-                      "of Nsight Systems or nvprof");
+             wpl_fail(
+                 error, WPL_CAUSE_BAD_FILE,
+                 _("it is not a Warpline file or a Chrome trace, which are JSON, nor a database "
+                   "of Nsight Systems or nvprof"));
     }
   }
-  return wpl_fail(error, WPL_CAUSE_BAD_FILE, "it is empty");
+  return wpl_fail(error, WPL_CAUSE_BAD_FILE, _("it is empty"));
 }
 
 GPtrArray *wpl_any_file_read(GInputStream *stream, const char *path, int64_t size_bytes,
@@ -133,8 +135,8 @@ GPtrArray *wpl_any_file_read(GInputStream *stream, const char *path, int64_t siz
     g_autofree char *quoted = g_shell_quote(path ?: "REPORT");
     g_autofree char *shown = wpl_printable(quoted);
     wpl_set_error(error, WPL_CAUSE_BAD_FILE,
-                  "only Nsight Systems can read its own reports. Run “nsys export --type sqlite "
-                  "%s”, and open the .sqlite file",
+                  _("only Nsight Systems can read its own reports. Run “nsys export --type sqlite "
+                    "%s”, and open the .sqlite file"),
                   shown);
     return NULL;
   }

@@ -1,5 +1,7 @@
 #include "traces/database.h"
 
+#include "model/i18n.h"
+
 #include <glib/gstdio.h>
 #include <string.h>
 
@@ -60,7 +62,7 @@ bool wpl_database_scan(WplDatabase *self, const char *table, const char *const *
   return ok && !g_cancellable_set_error_if_cancelled(self->cancellable, error) &&
          (self->budget >= 0 ||
           wpl_fail(error, WPL_CAUSE_TOO_BIG,
-                   "it takes far more work to read than a profiler’s file does"));
+                   _("it takes far more work to read than a profiler’s file does")));
 }
 
 int64_t wpl_record_number(const WplRecord *record, size_t column) {
@@ -128,9 +130,9 @@ static WplRun *read_tables(WplDatabase *self, const char *path, GError **error) 
       !(is_open && prepare_strings(self, "SELECT value FROM StringTable WHERE _id_ = ?"))) {
     if (is_open && sqlite3_errcode(self->handle) == SQLITE_ERROR)
       wpl_set_error(error, WPL_CAUSE_BAD_FILE,
-                    "it is an SQLite database, but not one from Nsight Systems or nvprof");
+                    _("it is an SQLite database, but not one from Nsight Systems or nvprof"));
     else
-      wpl_set_error(error, WPL_CAUSE_BAD_FILE, "its SQLite database cannot be read (%s)",
+      wpl_set_error(error, WPL_CAUSE_BAD_FILE, _("its SQLite database cannot be read (%s)"),
                     sqlite3_errstr(sqlite3_errcode(self->handle)));
     return NULL;
   }
@@ -138,7 +140,7 @@ static WplRun *read_tables(WplDatabase *self, const char *path, GError **error) 
       !(is_nsight ? wpl_database_read_nsight : wpl_database_read_nvprof)(self, error))
     return NULL;
   if (self->is_damaged || ends_within_a_page(self, path))
-    wpl_trace_mark_incomplete(self->trace, "its database is cut off or damaged");
+    wpl_trace_mark_incomplete(self->trace, _("its database is cut off or damaged"));
   wpl_trace_run(self->trace)->device.kind = WPL_DEVICE_CUDA;
   return wpl_trace_finish(self->trace, error);
 }

@@ -1,5 +1,6 @@
 #include "traces/trace.h"
 
+#include "model/i18n.h"
 #include "model/units.h"
 
 #include <dlfcn.h>
@@ -173,12 +174,12 @@ bool wpl_trace_add(WplTrace *trace, const WplTraceEvent *event, GError **error) 
     return true;
   }
   if ((int64_t)spans->count >= trace->max_spans)
-    return wpl_fail(error, WPL_CAUSE_TOO_BIG, "it has more than %s spans",
+    return wpl_fail(error, WPL_CAUSE_TOO_BIG, _("it has more than %s spans"),
                     wpl_format_count(trace->max_spans).text);
   if (__builtin_add_overflow(trace->duration_sum_ns, event->end_ns - event->start_ns,
                              &trace->duration_sum_ns) ||
       __builtin_add_overflow(trace->bytes_sum, MAX(event->bytes, 0), &trace->bytes_sum))
-    return wpl_fail(error, WPL_CAUSE_TOO_BIG, "its times or sizes are too large to be real");
+    return wpl_fail(error, WPL_CAUSE_TOO_BIG, _("its times or sizes are too large to be real"));
   const WplSpan span = {.start_ns = event->start_ns,
                         .duration_ns = event->end_ns - event->start_ns,
                         .bytes = MAX(event->bytes, WPL_UNKNOWN),
@@ -192,11 +193,11 @@ bool wpl_trace_add(WplTrace *trace, const WplTraceEvent *event, GError **error) 
                         .waiting = event->kind == WPL_SPAN_HOST && !event->detail.is_range &&
                                    is_wait(trace, event->name)};
   return wpl_spans_append(spans, &span) ||
-         wpl_fail(error, WPL_CAUSE_TOO_BIG, "there is not enough memory for its spans");
+         wpl_fail(error, WPL_CAUSE_TOO_BIG, _("there is not enough memory for its spans"));
 }
 
 void wpl_trace_mark_incomplete(WplTrace *trace, const char *cause) {
-  wpl_run_warn(trace->run, "incomplete", "The trace is incomplete: %s.", cause);
+  wpl_run_warn(trace->run, "incomplete", _("The trace is incomplete: %s."), cause);
 }
 
 WplRun *wpl_trace_finish(WplTrace *trace, GError **error) {
@@ -207,15 +208,16 @@ WplRun *wpl_trace_finish(WplTrace *trace, GError **error) {
   for (size_t i = 0; i < spans->count; i++) {
     spans->items[i].start_ns -= origin_ns;
     if (wpl_span_end_ns(&spans->items[i]) > WPL_MAX_TIME_NS) {
-      wpl_set_error(error, WPL_CAUSE_BAD_FILE, "its events lie more than 100 days apart");
+      wpl_set_error(error, WPL_CAUSE_BAD_FILE, _("its events lie more than 100 days apart"));
       return NULL;
     }
   }
   if (trace->n_left_out > 0)
-    wpl_run_warn(
-        trace->run, "left-out", "%s no usable times, and left out.",
-        wpl_format_plural(trace->n_left_out, "event was found with", "events were found with")
-            .text);
+    wpl_run_warn(trace->run, "left-out",
+                 ngettext("%s event was found with no usable times, and left out.",
+                          "%s events were found with no usable times, and left out.",
+                          trace->n_left_out),
+                 wpl_format_count(trace->n_left_out).text);
   wpl_run_finish(trace->run);
   return wpl_run_ref(trace->run);
 }

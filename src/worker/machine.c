@@ -2,6 +2,7 @@
 
 #include "engine/cpu-backend.h"
 #include "gpu/gpus.h"
+#include "model/i18n.h"
 #include "model/units.h"
 
 #include <string.h>
@@ -65,8 +66,10 @@ static void refuse(const WplMachine *machine, const char *selector, size_t n_mat
   g_autoptr(GString) choices = g_string_new(NULL);
   for (size_t i = 0; i < machine->gpus->len; i++)
     g_string_append_printf(choices, "%zu (%s), ", i, gpu_at(machine, i)->device.name);
-  wpl_set_error(error, WPL_CAUSE_NO_DEVICE, "There is %s device “%s”. The devices are: %scpu.%s%s",
-                n_matches ? "more than one" : "no", shown, choices->str, machine->no_gpu ? " " : "",
+  wpl_set_error(error, WPL_CAUSE_NO_DEVICE,
+                n_matches ? _("There is more than one device “%s”. The devices are: %scpu.%s%s")
+                          : _("There is no device “%s”. The devices are: %scpu.%s%s"),
+                shown, choices->str, machine->no_gpu ? " " : "",
                 machine->no_gpu ? machine->no_gpu->message : "");
 }
 
@@ -79,7 +82,8 @@ WplBackend *wpl_machine_choose(WplMachine *machine, const char *selector, GError
       return gpu_at(machine, 0);
     if (!selector)
       return machine->cpu;
-    wpl_set_error(error, WPL_CAUSE_NO_DEVICE, "No GPU can be used. %s", machine->no_gpu->message);
+    wpl_set_error(error, WPL_CAUSE_NO_DEVICE, _("No GPU can be used. %s"),
+                  machine->no_gpu->message);
     return NULL;
   }
 

@@ -2,6 +2,7 @@
 #include "config.h"
 #include "engine/own-runner.h"
 #include "formats/protocol.h"
+#include "model/i18n.h"
 #include "samples/samples.h"
 #include "worker/machine.h"
 
@@ -73,15 +74,15 @@ static WplRun *run_source(Worker *worker, const WplRequest *request) {
   WplBackend *backend = wpl_machine_choose(worker->machine, request->device ?: "gpu", &error);
   if (backend && backend->device.kind == WPL_DEVICE_CPU) {
     backend = NULL;
-    wpl_set_error(&error, WPL_CAUSE_NO_DEVICE, "A kernel of your own runs only on a GPU.");
+    wpl_set_error(&error, WPL_CAUSE_NO_DEVICE, _("A kernel of your own runs only on a GPU."));
   }
-  report(worker, "Compiling", 0);
+  report(worker, _("Compiling"), 0);
   g_autoptr(WplProgram) program =
       wpl_own_prepare(worker->compiler, run, backend ? &backend->device : NULL);
   if (program && request->is_check_only) {
-    run->message = g_strdup("It compiles, and its parameters fit. It was not run.");
+    run->message = g_strdup(_("It compiles, and its parameters fit. It was not run."));
   } else if (program && !backend) {
-    g_prefix_error(&error, "It compiles, but was not run. ");
+    g_prefix_error(&error, _("It compiles, but was not run. "));
     wpl_run_set_error(run, error);
   } else if (program) {
     wpl_device_copy(&run->device, &backend->device);
@@ -105,8 +106,8 @@ static void answer(Worker *worker, const GString *line) {
     run = (message->request->source ? run_source : run_request)(worker, message->request);
   } else {
     g_autoptr(GError) refusal =
-        g_error_new(WPL_ERROR, WPL_CAUSE_BAD_REQUEST, "The worker cannot read the request: %s.",
-                    error ? error->message : "it is not a request");
+        g_error_new(WPL_ERROR, WPL_CAUSE_BAD_REQUEST, _("The worker cannot read the request: %s."),
+                    error ? error->message : _("it is not a request"));
     run = wpl_run_new(NULL);
     wpl_run_set_error(run, refusal);
   }
@@ -147,12 +148,13 @@ static int describe(const char *argument) {
     return EXIT_SUCCESS;
   }
   const bool asked = g_str_equal(argument, "--help");
-  fputs("warpline-worker runs samples for warpline, which starts it. It takes no arguments.\n",
+  fputs(_("warpline-worker runs samples for warpline, which starts it. It takes no arguments.\n"),
         asked ? stdout : stderr);
   return asked ? EXIT_SUCCESS : 2;
 }
 
 int main(int argc, char **argv) {
+  wpl_i18n_start();
   if (argc > 1)
     return describe(argv[1]);
 
