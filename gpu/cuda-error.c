@@ -7,27 +7,24 @@ static const struct {
   cudaError_t status;
   const char *text;
 } hints[] = {
-    {cudaErrorStubLibrary, N_("The loader found the toolkit's stub of libcuda in place of the "
-                              "driver's. Take the toolkit's "
-                              "“stubs” folder out of LD_LIBRARY_PATH.")},
+    {cudaErrorStubLibrary,
+     N_("The loader found the toolkit's stub of libcuda in place of the driver's. Take the "
+        "toolkit's “stubs” folder out of LD_LIBRARY_PATH.")},
     {cudaErrorSystemDriverMismatch,
      N_("The NVIDIA driver is half updated: its library and its kernel module differ. Reboot.")},
     {cudaErrorCompatNotSupportedOnDevice,
      N_("The NVIDIA driver is half updated, or a CUDA compatibility library that this GPU cannot "
-        "use "
-        "is in the way. Reboot; if that does not help, remove the cuda-compat package.")},
-    {cudaErrorUnknown,
-     N_("CUDA cannot reach the GPU. Either the machine was suspended while the GPU was in use, or "
-        "the nvidia-uvm module is not loaded. Run “sudo modprobe -r nvidia-uvm; sudo modprobe "
-        "nvidia-uvm”, or reboot.")},
+        "use is in the way. Reboot; if that does not help, remove the cuda-compat package.")},
+    {cudaErrorUnknown, N_("CUDA cannot reach the GPU. Either the machine was suspended while the "
+                          "GPU was in use, or the nvidia-uvm module is not loaded. Run “sudo "
+                          "modprobe -r nvidia-uvm; sudo modprobe nvidia-uvm”, or reboot.")},
     {cudaErrorDevicesUnavailable, N_("The GPU is in exclusive use by another program, or closed to "
                                      "compute work. See nvidia-smi.")},
     {cudaErrorMemoryAllocation,
      N_("Another program may have taken the memory, or the system limits how much can be pinned "
         "(WSL2 allows about 500 MB). Try a smaller size.")},
     {cudaErrorLaunchTimeout, N_("This GPU drives a display, which ends any kernel that runs for a "
-                                "few seconds. Try a smaller "
-                                "size.")},
+                                "few seconds. Try a smaller size.")},
     {cudaErrorIllegalAddress, N_("A kernel used memory that was not its own.")},
 };
 
@@ -64,15 +61,14 @@ static char *explain_no_gpu(cudaError_t status, WplCudaVersions versions) {
 
   if (status == cudaErrorInsufficientDriver && versions.driver == 0)
     return g_strdup_printf(
-        _("There is no NVIDIA driver. If this machine has an NVIDIA GPU, install "
-          "%s and reboot."),
+        _("There is no NVIDIA driver. If this machine has an NVIDIA GPU, install %s and reboot."),
         driver_needed(versions.runtime).text);
   if (status == cudaErrorInsufficientDriver)
-    return g_strdup_printf(
-        _("The NVIDIA driver is too old: it supports CUDA %s, and this build uses "
-          "CUDA %s. Install %s, or build with an older toolkit."),
-        wpl_cuda_version(versions.driver).text, wpl_cuda_version(versions.runtime).text,
-        driver_needed(versions.runtime).text);
+    return g_strdup_printf(_("The NVIDIA driver is too old: it supports CUDA %s, and this build "
+                             "uses CUDA %s. Install %s, or build with an older toolkit."),
+                           wpl_cuda_version(versions.driver).text,
+                           wpl_cuda_version(versions.runtime).text,
+                           driver_needed(versions.runtime).text);
   if (status == cudaErrorNoDevice && visible) {
     g_autofree char *shown = wpl_printable(visible);
     return g_strdup_printf(_("CUDA sees no GPU, and CUDA_VISIBLE_DEVICES is “%s”, which may hide "
@@ -80,9 +76,8 @@ static char *explain_no_gpu(cudaError_t status, WplCudaVersions versions) {
                            shown);
   }
   if (status == cudaErrorNoDevice)
-    return g_strdup(
-        _("The NVIDIA driver is there, but it finds no GPU. See whether nvidia-smi lists "
-          "one; a container or a batch job must be given access to it."));
+    return g_strdup(_("The NVIDIA driver is there, but it finds no GPU. See whether nvidia-smi "
+                      "lists one; a container or a batch job must be given access to it."));
   return g_strdup_printf(_("%s (%s, error %d)"), hint ? hint : _("CUDA could not start."),
                          cudaGetErrorName(status), (int)status);
 }

@@ -138,11 +138,10 @@ static void wpl_walk_pane_init(WplWalkPane *self) {
   self->caption = GTK_LABEL(wpl_line_new("", "heading"));
   self->code = GTK_LABEL(wpl_line_new("", "monospace dim-label"));
   g_object_set(self, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 4, NULL);
-  g_object_set(
-      self->canvas, "vexpand", TRUE, "height-request", 156, "tooltip-text",
-      _("Each step’s start and end were measured. The order of the elements within it is an "
-        "illustration."),
-      NULL);
+  g_object_set(self->canvas, "vexpand", TRUE, "height-request", 156, "tooltip-text",
+               _("Each step’s start and end were measured. The order of the elements within it is "
+                 "an illustration."),
+               NULL);
   gtk_widget_add_css_class(GTK_WIDGET(self), "walk");
   gtk_box_append(GTK_BOX(self), controls_new(self));
   gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->caption));

@@ -158,10 +158,9 @@ static void on_answered(WplWindow *self, const char *response, GObject *dialog) 
 }
 
 static void act_add_remote(GtkWidget *widget, const char *action, GVariant *parameter) {
-  GtkWidget *dialog = adw_message_dialog_new(
-      GTK_WINDOW(widget), _("Add Remote Device"),
-      _("Give a host that ssh reaches without a password, or a whole command that starts the "
-        "worker."));
+  GtkWidget *dialog = adw_message_dialog_new(GTK_WINDOW(widget), _("Add Remote Device"),
+                                             _("Give a host that ssh reaches without a password, "
+                                               "or a whole command that starts the worker."));
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 8);
   GtkWidget *entry = g_object_new(GTK_TYPE_ENTRY, "name", "remote", "placeholder-text",
                                   _("Host or command"), "activates-default", TRUE, NULL);

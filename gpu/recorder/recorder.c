@@ -142,8 +142,8 @@ static bool connect_to_cupti(void) {
   static const CUpti_ActivityKind kinds[] = WPL_RECORDED_KINDS;
   CUpti_SubscriberHandle subscriber = NULL;
   if (!wpl_cupti_find(&cupti))
-    return give_up(N_("the CUPTI library was not found. Install it, or put its folder in "
-                      "LD_LIBRARY_PATH"));
+    return give_up(
+        N_("the CUPTI library was not found. Install it, or put its folder in LD_LIBRARY_PATH"));
   bool ok = check(cupti.cuptiSubscribe(&subscriber, ignore_callback, NULL)) &&
             check(cupti.cuptiSetThreadIdType(CUPTI_ACTIVITY_THREAD_ID_TYPE_SYSTEM)) &&
             check(cupti.cuptiActivityRegisterTimestampCallback(now_ns)) &&

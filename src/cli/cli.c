@@ -147,9 +147,9 @@ static WplExit open_window(const WplArguments *arguments, WplWindowFunc show_win
     return WPL_EXIT_USAGE;
   if (show_window)
     return (WplExit)show_window(options->operands, options->worker_command);
-  wpl_set_error(error, WPL_CAUSE_BAD_REQUEST,
-                _("This Warpline was built without its window. See “warpline --help” for what it "
-                  "can do."));
+  wpl_set_error(
+      error, WPL_CAUSE_BAD_REQUEST,
+      _("This Warpline was built without its window. See “warpline --help” for what it can do."));
   return WPL_EXIT_USAGE;
 }
 

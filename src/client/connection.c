@@ -266,11 +266,10 @@ WplConnection *wpl_connection_open(const char *command, WplPatience patience, GE
   if (cause && cause->domain == WPL_ERROR)
     cause->code = WPL_CAUSE_NO_DEVICE;
   if (command && g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_TIMED_OUT))
-    wpl_set_error(
-        error, WPL_CAUSE_BROKE,
-        _("The command had not started the worker by the time-out. It may be waiting for a "
-          "password or in a queue.%s"),
-        said);
+    wpl_set_error(error, WPL_CAUSE_BROKE,
+                  _("The command had not started the worker by the time-out. It may be waiting for "
+                    "a password or in a queue.%s"),
+                  said);
   else
     g_propagate_error(error, g_steal_pointer(&cause));
   return NULL;

@@ -34,8 +34,8 @@ static char *find_recorder(GError **error) {
       error, WPL_CAUSE_UNSUPPORTED, "%s",
       WPL_HAS_RECORDER
           ? _("The recorder, libwarpline-recorder.so, is missing. Install Warpline again.")
-          : _("This Warpline cannot record, because it was built without CUDA "
-              "or without the headers of CUPTI and NVTX. Install them, and build again."));
+          : _("This Warpline cannot record, because it was built without CUDA or without the "
+              "headers of CUPTI and NVTX. Install them, and build again."));
   return NULL;
 }
 

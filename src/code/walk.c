@@ -216,9 +216,10 @@ char *wpl_walk_describe(const WplWalk *walk, double position, bool with_time) {
   const WplRun *run = walk->listing->replay->run;
   const size_t index = wpl_walk_step(walk, position);
   if (index == WPL_NO_STEP)
-    return g_strdup(wpl_run_is_cpu(run) ? _("At the start, only the inputs hold data.")
-                                        : _("At the start, the data is in the host’s memory, and "
-                                            "the device has none of it."));
+    return g_strdup(
+        wpl_run_is_cpu(run)
+            ? _("At the start, only the inputs hold data.")
+            : _("At the start, the data is in the host’s memory, and the device has none of it."));
   const WplStep *step = wpl_plan_step(plan_of(walk), index);
   g_autofree char *what =
       (step->kind == WPL_STEP_LAUNCH ? describe_launch : describe_move)(walk, step);

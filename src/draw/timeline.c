@@ -46,8 +46,8 @@ WplTimeline *wpl_timeline_new(const GPtrArray *runs) {
   }
   timeline->footnote = runs->len == 1
                            ? wpl_run_footnote(timeline->tracks[0].run)
-                           : g_strdup(_("Ratios compare end-to-end times. Bars show one "
-                                        "repetition of each run; ≈ is near the timer’s floor."));
+                           : g_strdup(_("Ratios compare end-to-end times. Bars show one repetition "
+                                        "of each run; ≈ is near the timer’s floor."));
   timeline->view = wpl_view_of(end_ns);
   timeline->playhead_ns = WPL_UNKNOWN;
   timeline->hovered = timeline->selected = WPL_NO_PICK;

@@ -12,13 +12,13 @@
 static bool refuse(const WplPlan *plan, const char *where, double needed_bytes, size_t n_buffers,
                    int64_t free_bytes, GError **error) {
   const int64_t room_bytes = free_bytes / (int64_t)n_buffers - (int64_t)(2 * WPL_GUARD_BYTES);
-  return wpl_fail(
-      error, WPL_CAUSE_TOO_BIG,
-      _("%s elements do not fit: the run needs %s of %s memory, and %s is free. That is "
-        "room for %s elements."),
-      wpl_format_count((int64_t)plan->n_elements).text, wpl_format_bytes(needed_bytes).text, where,
-      wpl_format_bytes((double)free_bytes).text,
-      wpl_format_count(MAX(0, room_bytes) / (int64_t)plan->element_bytes).text);
+  return wpl_fail(error, WPL_CAUSE_TOO_BIG,
+                  _("%s elements do not fit: the run needs %s of %s memory, and %s is free. That "
+                    "is room for %s elements."),
+                  wpl_format_count((int64_t)plan->n_elements).text,
+                  wpl_format_bytes(needed_bytes).text, where,
+                  wpl_format_bytes((double)free_bytes).text,
+                  wpl_format_count(MAX(0, room_bytes) / (int64_t)plan->element_bytes).text);
 }
 
 bool wpl_buffers_fit(const WplPlan *plan, int64_t host_free_bytes, int64_t device_free_bytes,

@@ -111,11 +111,10 @@ static bool choose(WplRig *rig, GError **error) {
 static void warn_of_noise(WplRun *run) {
   const int64_t noise_ns = wpl_spread_noise_ns(&run->spread);
   if (noise_ns > NOISY_NS && (double)noise_ns > NOISY_SHARE * (double)run->total_ns)
-    wpl_run_warn(
-        run, "noise",
-        _("The repetitions differ by ± %s, so the total is rough. Close other programs, or "
-          "repeat it more often."),
-        wpl_format_share((double)noise_ns / (double)run->total_ns).text);
+    wpl_run_warn(run, "noise",
+                 _("The repetitions differ by ± %s, so the total is rough. Close other programs, "
+                   "or repeat it more often."),
+                 wpl_format_share((double)noise_ns / (double)run->total_ns).text);
 }
 
 static bool time_baselines(WplRig *rig, WplAffinity *affinity, GError **error) {
@@ -158,11 +157,10 @@ void wpl_run_rig(WplRig *rig, WplSequel sequel, void *data) {
   const int64_t node = rig->backend->device.numa_node;
   wpl_device_copy(&rig->run->device, &rig->backend->device);
   if (!wpl_affinity_enter(&affinity, "/", node))
-    wpl_run_warn(
-        rig->run, "numa",
-        _("This process may use no core of the GPU’s NUMA node, %s, so copies may be slower "
-          "than they can be."),
-        wpl_format_count(node).text);
+    wpl_run_warn(rig->run, "numa",
+                 _("This process may use no core of the GPU’s NUMA node, %s, so copies may be "
+                   "slower than they can be."),
+                 wpl_format_count(node).text);
   const bool ok = measure(rig, &error) &&
                   (sequel ? sequel(rig, data, &error) : time_baselines(rig, &affinity, &error));
   wpl_progress_report(rig->progress, _("Freeing memory"), 0.97);

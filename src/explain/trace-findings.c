@@ -70,11 +70,11 @@ static bool pageable_copies(const WplRun *run, WplFinding *finding) {
   finding->headline = g_strdup_printf(_("%s of pageable memory took %s."),
                                       wpl_format_plural(found.count, "%s copy", "%s copies").text,
                                       wpl_format_time(found.ns).text);
-  finding->detail = g_strdup_printf(
-      _("That moved %s at %s, and held up the host. Pinned memory copies faster, and "
-        "alongside other work."),
-      wpl_format_bytes((double)found.bytes).text,
-      wpl_format_rate((double)found.bytes * 1e9 / (double)found.ns).text);
+  finding->detail =
+      g_strdup_printf(_("That moved %s at %s, and held up the host. Pinned memory copies faster, "
+                        "and alongside other work."),
+                      wpl_format_bytes((double)found.bytes).text,
+                      wpl_format_rate((double)found.bytes * 1e9 / (double)found.ns).text);
   return true;
 }
 
@@ -157,9 +157,8 @@ static bool allocation_in_a_loop(const WplRun *run, WplFinding *finding) {
   finding->headline =
       g_strdup_printf(_("Allocating in a loop took %s."), wpl_format_time(found.ns).text);
   finding->detail =
-      g_strdup_printf(_("Memory was freed and allocated again %s times between pieces "
-                        "of work, and freeing also waits for the GPU. "
-                        "Allocate once, before the loop."),
+      g_strdup_printf(_("Memory was freed and allocated again %s times between pieces of work, and "
+                        "freeing also waits for the GPU. Allocate once, before the loop."),
                       wpl_format_count(n_rounds).text);
   return true;
 }
@@ -217,9 +216,9 @@ static bool needless_waits(const WplRun *run, WplFinding *finding) {
   finding->headline =
       g_strdup_printf(_("%s waits between kernels left the GPU idle for %s."),
                       wpl_format_count(found.count).text, wpl_format_time(found.ns).text);
-  finding->detail = g_strdup(_("Nothing was copied back at those waits. A stream keeps its kernels "
-                               "in order by itself, so unless the host "
-                               "reads mapped memory there, wait once at the end."));
+  finding->detail =
+      g_strdup(_("Nothing was copied back at those waits. A stream keeps its kernels in order by "
+                 "itself, so unless the host reads mapped memory there, wait once at the end."));
   return true;
 }
 
@@ -230,8 +229,8 @@ static bool launch_bound(const WplRun *run, WplFinding *finding) {
   finding->headline =
       g_strdup_printf(_("The GPU waited %s for launches."), wpl_format_time(found.ns).text);
   finding->detail =
-      g_strdup_printf(_("In %s, %s short kernels came no faster than they were "
-                        "launched. Fuse them, or launch them as a CUDA graph."),
+      g_strdup_printf(_("In %s, %s short kernels came no faster than they were launched. Fuse "
+                        "them, or launch them as a CUDA graph."),
                       wpl_format_plural(found.count, "%s stretch", "%s stretches").text,
                       wpl_format_count(found.bytes).text);
   return true;
@@ -265,13 +264,13 @@ static bool idle_gpu(const WplRun *run, WplFinding *finding) {
   g_autofree char *name = cause->kind == WPL_SPAN_HOST ? wpl_span_name(run, cause) : NULL;
   finding->headline =
       g_strdup_printf(_("The GPU sat idle for %s."), wpl_format_time(totals->gaps_ns).text);
-  finding->detail = g_strdup_printf(
-      _("That is %s of the time from its first work to its last. The longest pause, "
-        "%s, came at %s%s%s."),
-      wpl_format_share((double)totals->gaps_ns / (double)working_ns(run)).text,
-      wpl_format_time(totals->longest_gap_ns).text,
-      wpl_format_time(totals->longest_gap_start_ns).text, name ? _(", while the host ran ") : "",
-      name ?: "");
+  finding->detail =
+      g_strdup_printf(_("That is %s of the time from its first work to its last. The longest "
+                        "pause, %s, came at %s%s%s."),
+                      wpl_format_share((double)totals->gaps_ns / (double)working_ns(run)).text,
+                      wpl_format_time(totals->longest_gap_ns).text,
+                      wpl_format_time(totals->longest_gap_start_ns).text,
+                      name ? _(", while the host ran ") : "", name ?: "");
   return true;
 }
 

@@ -64,14 +64,14 @@ static bool pinning(const WplRun *run, WplFinding *finding) {
           ? g_strdup(_("Pinning pays from the first copy."))
           : g_strdup_printf(_("Pinning pays once each vector has been copied %s times."),
                             wpl_format_count(n_copies).text);
-  finding->detail = g_strdup_printf(
-      _("%s took %s, which is not in the total. The same steps took %s in pageable memory, against "
-        "%s."),
-      run->request.mode == WPL_MODE_REGISTERED
-          ? _("Registering the vectors and undoing that")
-          : _("Allocating the pinned vectors and freeing them"),
-      wpl_format_time(baselines->pinning_ns).text, wpl_format_time(baselines->pageable_ns).text,
-      wpl_format_time(run->total_ns).text);
+  finding->detail = g_strdup_printf(_("%s took %s, which is not in the total. The same steps took "
+                                      "%s in pageable memory, against %s."),
+                                    run->request.mode == WPL_MODE_REGISTERED
+                                        ? _("Registering the vectors and undoing that")
+                                        : _("Allocating the pinned vectors and freeing them"),
+                                    wpl_format_time(baselines->pinning_ns).text,
+                                    wpl_format_time(baselines->pageable_ns).text,
+                                    wpl_format_time(run->total_ns).text);
   return true;
 }
 

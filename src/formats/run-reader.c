@@ -98,18 +98,16 @@ static bool is_ours(const WplRunReader *reader) {
 static bool check_version(const WplRunReader *reader, GError **error) {
   int64_t version = 0;
   if (!is_ours(reader))
-    return wpl_fail(
-        error, WPL_CAUSE_BAD_FILE,
-        _("it is JSON, but not a Warpline file: it has no \"format\": \"warpline\", nor "
-          "a Chrome trace’s events"));
+    return wpl_fail(error, WPL_CAUSE_BAD_FILE,
+                    _("it is JSON, but not a Warpline file: it has no \"format\": \"warpline\", "
+                      "nor a Chrome trace’s events"));
   if (!wpl_json_to_count(wpl_json_member(reader->builder.root, "version"), &version) || version < 1)
     return wpl_fail(error, WPL_CAUSE_BAD_FILE, _("its “version” must be a number from 1 up"));
   if (version > WPL_FORMAT_VERSION)
-    return wpl_fail(
-        error, WPL_CAUSE_BAD_FILE,
-        _("it is in version %s of the format, and this Warpline reads up to version %d. "
-          "A newer Warpline will open it"),
-        wpl_format_count(version).text, WPL_FORMAT_VERSION);
+    return wpl_fail(error, WPL_CAUSE_BAD_FILE,
+                    _("it is in version %s of the format, and this Warpline reads up to version "
+                      "%d. A newer Warpline will open it"),
+                    wpl_format_count(version).text, WPL_FORMAT_VERSION);
   return true;
 }
 

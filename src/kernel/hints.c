@@ -14,8 +14,7 @@ static const struct {
      N_("It is spelt __syncthreads(), with two underscores.")},
     {"\"(cuda[A-Z]\\w*|cout|endl|rand|std)\"|namespace \"std\"",
      N_("That exists only on the host. Warpline makes and copies the buffers, and a kernel prints "
-        "with "
-        "printf.")},
+        "with printf.")},
     {"identifier \"n\"",
      N_("Add size_t n to the kernel’s parameters, and it gets the number of elements.")},
     {"expected a \";\"", N_("The semicolon is most often missing from the line before.")},
@@ -70,24 +69,20 @@ static const struct {
   const char *explanation;
 } faults[] = {
     {"cudaErrorIllegalAddress",
-     N_("The kernel read or wrote memory that is not its own. Check each "
-        "index against the length of "
-        "its array; an unsigned index that goes below 0 becomes huge.")},
+     N_("The kernel read or wrote memory that is not its own. Check each index against the length "
+        "of its array; an unsigned index that goes below 0 becomes huge.")},
     {"cudaErrorAssert", N_("An assert in the kernel failed.")},
     {"cudaErrorMisalignedAddress", N_("The kernel used an address that does not suit its type. A "
-                                      "float4 must start at a multiple of "
-                                      "four floats.")},
+                                      "float4 must start at a multiple of four floats.")},
     {"cudaErrorInvalidAddressSpace", N_("The kernel used a pointer to the wrong kind of memory.")},
     {"cudaErrorHardwareStackError",
      N_("The kernel ran out of stack. Look for recursion that never ends.")},
-    {"cudaErrorIllegalInstruction",
-     N_("The GPU refused an instruction. Look for a __syncthreads or a "
-        "shuffle that only some threads reach.")},
+    {"cudaErrorIllegalInstruction", N_("The GPU refused an instruction. Look for a __syncthreads "
+                                       "or a shuffle that only some threads reach.")},
     {"cudaErrorLaunchFailure", N_("The kernel stopped the GPU. Look for an index past the end of a "
                                   "__shared__ array, or a trap.")},
-    {"cudaErrorInvalidValue",
-     N_("The launch was refused. A grid needs a block, and a block holds at "
-        "most 1,024 threads, or what __launch_bounds__ says.")},
+    {"cudaErrorInvalidValue", N_("The launch was refused. A grid needs a block, and a block holds "
+                                 "at most 1,024 threads, or what __launch_bounds__ says.")},
     {"cudaErrorLaunchOutOfResources", N_("A block of this size needs more registers than a "
                                          "multiprocessor has. Use smaller blocks.")},
 };

@@ -108,11 +108,10 @@ bool wpl_nvrtc_compile(const char *text, const char *const *expressions, const c
       capability ? (int)(10 * g_ascii_strtod(capability, NULL) + 0.5) : COMMON_ARCHITECTURE;
   const int nearest = nearest_architecture(wanted);
   if (nearest == 0)
-    return wpl_fail(
-        error, WPL_CAUSE_UNSUPPORTED,
-        _("NVRTC %d.%d cannot compile for compute capability %s. Install that of an older "
-          "CUDA, and set WARPLINE_NVRTC to its path."),
-        version / 100, version % 100, capability);
+    return wpl_fail(error, WPL_CAUSE_UNSUPPORTED,
+                    _("NVRTC %d.%d cannot compile for compute capability %s. Install that of an "
+                      "older CUDA, and set WARPLINE_NVRTC to its path."),
+                    version / 100, version % 100, capability);
   /* A GPU that is newer than the compiler gets PTX, which its driver finishes. */
   const bool is_exact = nearest == wanted;
   const WplText architecture = wpl_text_printf("-arch=%s_%d", is_exact ? "sm" : "compute", nearest);

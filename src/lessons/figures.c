@@ -104,11 +104,10 @@ static bool evaluate(Scope scope, const char *text, Value *value, GError **error
   g_auto(Value) right = {0};
   g_autofree char *shown = g_strstrip(g_strdup(text));
   if (!g_regex_match(regex, text, 0, &match))
-    return wpl_fail(
-        error, WPL_CAUSE_BAD_FILE,
-        _("“%s” is no figure. Write one, as in “total 1”, or two with + - * or / between "
-          "them. A number takes a decimal point and no unit."),
-        shown);
+    return wpl_fail(error, WPL_CAUSE_BAD_FILE,
+                    _("“%s” is no figure. Write one, as in “total 1”, or two with + - * or / "
+                      "between them. A number takes a decimal point and no unit."),
+                    shown);
   g_autofree char *sign = group(match, 1 + GROUPS_IN_A_TERM);
   if (!read_term(scope, match, 1, value, error) ||
       (*sign && !read_term(scope, match, 2 + GROUPS_IN_A_TERM, &right, error)))

@@ -119,9 +119,8 @@ char *wpl_step_takeaway(const WplLessonStep *step, const GPtrArray *runs) {
   if (!wpl_runs_went_as_meant(runs))
     return g_strdup(_("The run did not go as the lesson expects, so it teaches nothing here."));
   if (wants_a_gpu(step, runs))
-    return g_strdup(
-        _("The CPU’s times cannot answer a question about a GPU. Run the lesson on one, "
-          "or record it there with “warpline make-recording”."));
+    return g_strdup(_("The CPU’s times cannot answer a question about a GPU. Run the lesson on "
+                      "one, or record it there with “warpline make-recording”."));
   for (size_t i = 0; i < step->takeaways->len; i++) {
     const WplClause *takeaway = wpl_clause_at(step->takeaways, i);
     char *text = !takeaway->condition || wpl_condition_holds(takeaway->condition, runs)

@@ -10,17 +10,17 @@ const char *const wpl_mode_names[] = {N_("pageable"),   N_("pinned"),         N_
 const char *const wpl_variant_names[] = {"simple", "tuned", NULL};
 
 const WplModeInfo wpl_modes[WPL_N_MODES] = {
-    [WPL_MODE_PAGEABLE] = {N_("Pageable"),
-                           N_("Ordinary memory from malloc. The driver stages each copy through a "
-                              "pinned buffer."),
-                           N_("Ordinary memory from malloc, copied to a second set of buffers.")},
-    [WPL_MODE_PINNED] = {N_("Pinned"), N_("Locked in RAM, so the GPU copies it directly."),
-                         N_("On the CPU, pinned memory acts as pageable: there is no GPU to pin it "
-                            "for.")},
-    [WPL_MODE_MAPPED] = {N_("Mapped"),
-                         N_("Pinned and visible to the GPU, so a kernel uses it in place, with no "
-                            "copies."),
-                         N_("On the CPU, mapped memory is worked on in place.")},
+    [WPL_MODE_PAGEABLE] =
+        {N_("Pageable"),
+         N_("Ordinary memory from malloc. The driver stages each copy through a pinned buffer."),
+         N_("Ordinary memory from malloc, copied to a second set of buffers.")},
+    [WPL_MODE_PINNED] =
+        {N_("Pinned"), N_("Locked in RAM, so the GPU copies it directly."),
+         N_("On the CPU, pinned memory acts as pageable: there is no GPU to pin it for.")},
+    [WPL_MODE_MAPPED] =
+        {N_("Mapped"),
+         N_("Pinned and visible to the GPU, so a kernel uses it in place, with no copies."),
+         N_("On the CPU, mapped memory is worked on in place.")},
     [WPL_MODE_REGISTERED] =
         {N_("Registered"), N_("Ordinary memory that cudaHostRegister pins where it lies."),
          N_("On the CPU, registered memory acts as pageable: there is no GPU to pin it for.")},

@@ -78,8 +78,8 @@ static const char *read_decimal(const GMatchInfo *match, Number *number) {
                                   "each. For a fraction use a point, as in 1.5M")
                               : _("its digits are not in groups of three");
   if (strlen(decimals) == 3 && !*exponent && g_regex_match_simple("^[1-9]\\d{0,2}$", whole, 0, 0))
-    return _("the point could mark thousands or decimals. Separate thousands with a comma or "
-             "not at all");
+    return _("the point could mark thousands or decimals. Separate thousands with a comma or not "
+             "at all");
   append_digits(number, whole);
   append_digits(number, decimals);
   number->exponent = g_ascii_strtoll(exponent, NULL, 10) - (int64_t)strlen(decimals);

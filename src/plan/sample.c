@@ -201,11 +201,11 @@ WplPlan *wpl_sample_plan(const WplSample *sample, const WplRequest *request,
     return NULL;
   }
   if (sample->one_block && !sample->mistake && request->size > max_threads) {
-    wpl_set_error(
-        error, WPL_CAUSE_TOO_BIG,
-        _("%s uses one block with a thread for each element, and a block holds at most %s "
-          "threads, not %s. add-int spreads any size over a grid of blocks."),
-        sample->name, wpl_format_count(max_threads).text, wpl_format_count(request->size).text);
+    wpl_set_error(error, WPL_CAUSE_TOO_BIG,
+                  _("%s uses one block with a thread for each element, and a block holds at most "
+                    "%s threads, not %s. add-int spreads any size over a grid of blocks."),
+                  sample->name, wpl_format_count(max_threads).text,
+                  wpl_format_count(request->size).text);
     return NULL;
   }
   if (request->block > max_threads) {

@@ -32,8 +32,8 @@ static void expect_sums(const WplSlice *slice) {
 const WplSample wpl_sample_add_float = {
     .name = "add-float",
     .title = N_("Add float vectors"),
-    .summary = N_("Adds random floats from 0 to 1. In mapped memory this is the classic zero-copy "
-                  "demo."),
+    .summary =
+        N_("Adds random floats from 0 to 1. In mapped memory this is the classic zero-copy demo."),
     .element = WPL_ELEMENT_FLOAT,
     .default_size = 1 << 20,
     .default_mode = WPL_MODE_MAPPED,

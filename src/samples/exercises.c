@@ -219,9 +219,8 @@ const WplSample *const wpl_exercises[] = {
              .summary = N_("Copy in to out, with the last element first."), .plan = plan_reverse,
              .fill = fill_ints, .expect = expect_reversed),
     EXERCISE(INT, DEFAULT_SIZE, 256, .name = "stencil", .title = N_("1-D stencil"),
-             .summary =
-                 N_("Set out[i] to the sum of in[i - 3] to in[i + 3]. What lies outside counts "
-                    "as 0."),
+             .summary = N_(
+                 "Set out[i] to the sum of in[i - 3] to in[i + 3]. What lies outside counts as 0."),
              .plan = plan_stencil, .fill = fill_ints, .expect = expect_stencil),
     EXERCISE(INT, DEFAULT_SIZE, 256, .name = "sum", .title = N_("Sum reduction"),
              .summary = N_("Add every element of in to *total, which starts at 0."),

@@ -133,9 +133,8 @@ static const WplMistake rounded_down = {
 
 static const WplMistake unchecked = {
     .fault = N_("The spare threads write past the end."),
-    .cure =
-        N_("CUDA reports success, and only the guard bytes after the buffer show the damage. Put "
-           "if (i < n) before the sum."),
+    .cure = N_("CUDA reports success, and only the guard bytes after the buffer show the damage. "
+               "Put if (i < n) before the sum."),
     .faulty_code = "c[i] = a[i] + b[i];",
     .symptom = N_("the sums are right and the guard bytes are damaged"),
     .hides = N_("when the size is a multiple of the block"),
@@ -151,8 +150,8 @@ static const WplMistake too_few_bytes = {
 
 static const WplMistake one_block = {
     .fault = N_("One block is asked to hold every element."),
-    .cure = N_("A block holds at most 1,024 threads, so the launch is refused. Use many smaller "
-               "blocks."),
+    .cure = N_(
+        "A block holds at most 1,024 threads, so the launch is refused. Use many smaller blocks."),
     .faulty_code = "<<<",
     .symptom = N_("the launch is refused"),
     .hides = N_("up to 1,024 elements"),

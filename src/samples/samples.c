@@ -55,10 +55,10 @@ const WplSample *wpl_sample_find(const char *name, GError **error) {
     names[i] = wpl_samples[i]->name;
   g_autofree char *shown = wpl_printable(name);
   g_autofree char *choices = wpl_names_join(names);
-  wpl_set_error(error, WPL_CAUSE_BAD_REQUEST,
-                _("There is no sample “%s”. Choose %s, or a mistake from “warpline samples "
-                  "--mistakes”."),
-                shown, choices);
+  wpl_set_error(
+      error, WPL_CAUSE_BAD_REQUEST,
+      _("There is no sample “%s”. Choose %s, or a mistake from “warpline samples --mistakes”."),
+      shown, choices);
   return NULL;
 }
 

@@ -109,10 +109,9 @@ static bool skip_blanks(Input *input, GError **error) {
       i = SIZE_MAX;
     } else if (!g_ascii_isspace(input->text[i])) {
       return input->text[i] == '{' || input->text[i] == '[' ||
-             wpl_fail(
-                 error, WPL_CAUSE_BAD_FILE,
-                 _("it is not a Warpline file or a Chrome trace, which are JSON, nor a database "
-                   "of Nsight Systems or nvprof"));
+             wpl_fail(error, WPL_CAUSE_BAD_FILE,
+                      _("it is not a Warpline file or a Chrome trace, which are JSON, nor a "
+                        "database of Nsight Systems or nvprof"));
     }
   }
   return wpl_fail(error, WPL_CAUSE_BAD_FILE, _("it is empty"));
