@@ -70,6 +70,29 @@ static void test_link(void) {
   assert_finding(unrated, "link", NULL);
 }
 
+static WplRun *run_over_named_link(int64_t in_ns, int64_t out_ns) {
+  WplRun *run = serial_run(WPL_MODE_PINNED, in_ns, MS, out_ns);
+  run->device.link = g_strdup("PCIe 5.0 x16");
+  return run;
+}
+
+static void test_link_health(void) {
+  assert_finding(run_over_named_link(2500 * US, 3 * MS), "link", "healthy for PCIe 5.0 x16.");
+  assert_finding(run_over_named_link(4 * MS, 2500 * US), "link", "low for PCIe 5.0 x16");
+  assert_finding(run_over_named_link(2500 * US, 4 * MS), "link", "low for PCIe 5.0 x16");
+
+  /* These are slow on a sound link too, and end without a verdict. */
+  WplRun *shared = run_over_named_link(5 * MS, 4 * MS);
+  shared->request.streams = 4;
+  assert_finding(shared, "link", "(50%). []");
+  WplRun *cold = run_over_named_link(5 * MS, 4 * MS);
+  cold->request.start = WPL_START_COLD;
+  assert_finding(cold, "link", "(50%). []");
+  WplRun *brief = synthetic_run(WPL_MODE_PINNED);
+  synthetic_add(brief, WPL_SPAN_H2D, "a", 0, 0, 50 * US, MB);
+  assert_finding(brief, "link", "at most 50.0 GB/s. []");
+}
+
 static WplRun *lone_kernel(WplMode mode, int64_t duration_ns, int64_t bytes) {
   WplRun *run = synthetic_run(mode);
   WplSpanDetail detail = WPL_SPAN_DETAIL_NONE;
@@ -283,6 +306,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/explain/what-keeps-streams-apart", test_what_keeps_streams_apart);
   g_test_add_func("/findings/time", test_time);
   g_test_add_func("/findings/link", test_link);
+  g_test_add_func("/findings/link-health", test_link_health);
   g_test_add_func("/findings/kernel", test_kernel);
   g_test_add_func("/findings/idle", test_idle);
   g_test_add_func("/findings/overlap", test_overlap);

@@ -15,6 +15,9 @@
 /* Protocol overhead keeps even the best transfer about here. */
 #define GOOD_SHARE_OF_PEAK 0.6
 
+/* A copy of this much is long enough for its fixed cost not to count. */
+#define LARGE_COPY_BYTES (16 * WPL_MIB)
+
 #define LARGER_SIZE (INT64_C(1) << 24)
 
 static void finding_free(void *data) {
@@ -185,8 +188,27 @@ static int64_t time_above_peak(const WplSum *sum, const WplRate *rate) {
              : llround((double)wpl_sum_time_ns(sum) * (1 - rate->share_of_peak));
 }
 
-static bool copies_against_the_link(const WplRun *run, WplFinding *finding) {
+/* Whether nothing but the machine could hold the copies back. */
+static bool tests_the_link(const WplRun *run) {
+  const WplSum *copies = &run->totals.copies;
+  return run->request.mode == WPL_MODE_PINNED && run->request.streams <= 1 &&
+         run->request.start != WPL_START_COLD &&
+         wpl_request_route(&run->request) == WPL_ROUTE_COPY &&
+         copies->bytes / copies->count >= LARGE_COPY_BYTES;
+}
 
+/* A link that has fallen back by a generation gives half its peak at most, and so fails this. */
+static void judge_the_link(const WplRun *run, double least_share, GString *detail) {
+  g_autofree char *link = wpl_printable(run->device.link ?: _("this link"));
+  g_string_append_printf(detail,
+                         least_share >= GOOD_SHARE_OF_PEAK
+                             ? _(" That is healthy for %s.")
+                             : _(" That is low for %s: the slot, the host’s memory or another "
+                                 "program is holding them back."),
+                         link);
+}
+
+static bool copies_against_the_link(const WplRun *run, WplFinding *finding) {
   const WplSum *sums[] = {&run->totals.kinds[WPL_SPAN_H2D], &run->totals.kinds[WPL_SPAN_D2H]};
   const WplRate rates[] = {wpl_rate_of_sum(run, WPL_SPAN_H2D, sums[0]),
                            wpl_rate_of_sum(run, WPL_SPAN_D2H, sums[1])};
@@ -208,6 +230,8 @@ static bool copies_against_the_link(const WplRun *run, WplFinding *finding) {
                                  : _(" Copies back from it ran at %s (%s)."),
                            wpl_format_rate(rates[!worse].bytes_per_s).text,
                            wpl_format_share(rates[!worse].share_of_peak).text);
+  if (tests_the_link(run))
+    judge_the_link(run, fmin(rates[0].share_of_peak, rates[1].share_of_peak), detail);
   finding->stake_ns = lost_ns[0] + lost_ns[1];
   finding->headline =
       g_strdup_printf(worse ? _("Copies from the device reached %s of the link’s peak.")
