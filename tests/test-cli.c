@@ -5,6 +5,9 @@ static void test_help(void) {
   assert_shell("warpline --version", 0, "warpline 0.");
   assert_shell("warpline --help", 0, "Exit status");
   assert_shell("warpline compare --help", 0, "--fail-if-slower");
+  assert_shell("warpline run --help", 0, "--passes");
+  assert_shell("warpline kernel --help", 0, "--streams");
+  assert_shell("warpline kernel --help | grep -e --passes -e --strategy", 1, "");
 }
 
 static void test_json(void) {

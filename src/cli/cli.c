@@ -70,11 +70,14 @@ static WplText usage_of(const Command *command) {
 }
 
 static void write_help(WplSink *out, const Command *command) {
+  /* `kernel` reads these, to say why they do not apply. */
+  static const char *const for_samples_only[] = {"kernel", "strategy", "work", "passes", NULL};
   if (command) {
     g_autofree char *summary = wpl_capitalized(_(command->summary));
     wpl_sink_printf(out, _("Usage: %s [OPTIONS]\n%s.\n\nOptions:\n"), usage_of(command).text,
                     summary);
-    wpl_options_write_help(out, command->groups);
+    wpl_options_write_help(out, command->groups,
+                           command->groups & WPL_FOR_KERNELS ? for_samples_only : NULL);
     return;
   }
   wpl_sink_printf(
@@ -87,7 +90,7 @@ static void write_help(WplSink *out, const Command *command) {
   wpl_sink_printf(out, "  %-32s %s\n", "warpline bandwidth [FLAGS]",
                   _("stand in for NVIDIA's bandwidthTest; it has its own --help"));
   wpl_sink_puts(out, _("\nOptions:\n"));
-  wpl_options_write_help(out, ~0U);
+  wpl_options_write_help(out, ~0U, NULL);
   wpl_sink_puts(out, _("  -h, --help                this text; after a command, its own options\n"
                        "  --version                 print the version\n"
                        "\nExit status:\n"

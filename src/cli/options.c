@@ -293,7 +293,7 @@ bool wpl_arguments_check(const WplArguments *arguments, WplOptionGroups groups, 
   return true;
 }
 
-void wpl_options_write_help(WplSink *sink, WplOptionGroups groups) {
+void wpl_options_write_help(WplSink *sink, WplOptionGroups groups, const char *const *left_out) {
   for (size_t i = 0; i < N_OPTIONS; i++) {
     const Option option = option_at(i);
     const WplText usage =
@@ -302,7 +302,7 @@ void wpl_options_write_help(WplSink *sink, WplOptionGroups groups) {
     const char *const *names =
         i >= G_N_ELEMENTS(own_options) ? wpl_knobs[i - G_N_ELEMENTS(own_options)].names : NULL;
     g_autofree char *choices = names ? wpl_names_join(names) : NULL;
-    if (!(option.group & groups))
+    if (!(option.group & groups) || (left_out && g_strv_contains(left_out, option.name)))
       continue;
     wpl_sink_printf(sink, "  %-25s %s\n", usage.text, choices ?: _(option.help));
     if (choices)

@@ -38,4 +38,5 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WplArguments, wpl_arguments_clear)
 bool wpl_arguments_check(const WplArguments *arguments, WplOptionGroups groups, const char *command,
                          GError **error);
 
-void wpl_options_write_help(WplSink *sink, WplOptionGroups groups);
+/* `left_out` names options of those groups that are not to be listed, and may be NULL. */
+void wpl_options_write_help(WplSink *sink, WplOptionGroups groups, const char *const *left_out);
