@@ -186,6 +186,34 @@ static void test_files(void) {
   ui_close();
 }
 
+/* Of the editor's first character, from 0 to 1. */
+static double lightness_of_first_character(void) {
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer(GTK_TEXT_VIEW(ui_expect("GtkSourceView")));
+  GtkTextIter start, end;
+  double lightness = 0;
+  gtk_text_buffer_get_bounds(buffer, &start, &end);
+  gtk_source_buffer_ensure_highlight(GTK_SOURCE_BUFFER(buffer), &start, &end);
+  g_autoptr(GSList) tags = gtk_text_iter_get_tags(&start); /* the last one wins */
+  for (const GSList *tag = tags; tag; tag = tag->next) {
+    g_autoptr(GdkRGBA) color = NULL;
+    gboolean is_set = FALSE;
+    g_object_get(tag->data, "foreground-rgba", &color, "foreground-set", &is_set, NULL);
+    lightness = is_set ? color->green : lightness;
+  }
+  return lightness;
+}
+
+static void test_comments_in_the_dark(void) {
+  if (!open_page())
+    return;
+  adw_style_manager_set_color_scheme(adw_style_manager_get_default(), ADW_COLOR_SCHEME_FORCE_DARK);
+  /* A grey this light has a contrast of 4.5:1 on a dark card. */
+  g_assert_cmpfloat(lightness_of_first_character(), >, 0.63);
+  adw_style_manager_set_color_scheme(adw_style_manager_get_default(), ADW_COLOR_SCHEME_DEFAULT);
+  g_assert_cmpfloat(lightness_of_first_character(), <, 0.5);
+  ui_close();
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   ui_init();
@@ -196,5 +224,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/window/kernel/opened-source-is-not-run", test_opened_source_is_not_run);
   g_test_add_func("/window/kernel/without-nvrtc", test_without_nvrtc);
   g_test_add_func("/window/kernel/files", test_files);
+  g_test_add_func("/window/kernel/comments-in-the-dark", test_comments_in_the_dark);
   return ui_finish(g_test_run());
 }
