@@ -70,7 +70,7 @@ if has_ui
                 '-Wl,--wrap=gtk_application_uninhibit']
   foreach name : ['window', 'window-timeline', 'window-files', 'window-measure', 'window-classroom',
                   'window-lessons', 'window-traces', 'window-kernel', 'window-hardship',
-                  'window-language']
+                  'window-keyboard', 'window-language']
     test(name, find_program('with-display'),
          args: executable('test-' + name, 'test-@0@.c'.format(name), dependencies: driver_dep,
                           link_args: name == 'window-lessons' ? vigil_args : []),

@@ -9,7 +9,7 @@ static GtkWidget *row_new(const WplFact *fact) {
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 24);
   GtkWidget *value = wpl_paragraph_new(fact->value, NULL);
   g_autofree char *name = g_strdup_printf("%s: %s", fact->name, fact->value);
-  g_object_set(value, "hexpand", TRUE, "xalign", 1.0, "selectable", TRUE, "focusable", FALSE, NULL);
+  g_object_set(value, "hexpand", TRUE, "xalign", 1.0, "selectable", TRUE, NULL);
   gtk_box_append(GTK_BOX(box), wpl_label_new(fact->name, "dim-label"));
   gtk_box_append(GTK_BOX(box), value);
   GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, "activatable", FALSE, NULL);

@@ -309,6 +309,9 @@ static void add_fold(WplOptionsPicker *self, Fold fold, const char *title) {
   GtkWidget *expander =
       g_object_new(GTK_TYPE_EXPANDER, "label-widget", heading, "child", self->grids[fold], NULL);
   wpl_widget_set_name_for_readers(expander, title);
+  /* GTK 4.8 would try to tab into a closed fold, which is in no window. */
+  g_object_bind_property(expander, "expanded", self->grids[fold], "can-focus",
+                         G_BINDING_SYNC_CREATE);
   gtk_box_append(GTK_BOX(self), expander);
 }
 
