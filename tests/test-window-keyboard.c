@@ -1,7 +1,8 @@
 /* Tab goes round each view, and stops at every control on the way. */
 #include "tests/ui-driver.h"
 
-#define MAX_STOPS 200
+/* Fewer than the rows of the table that the tests show. */
+#define MAX_STOPS 90
 
 static bool is_control(GtkWidget *widget) {
   return GTK_IS_BUTTON(widget) || GTK_IS_CHECK_BUTTON(widget) || GTK_IS_EDITABLE(widget) ||
@@ -69,10 +70,27 @@ static void test_timeline(void) {
   assert_tab_reaches_all(window, "with the folds open");
   ui_do("key ctrl+r");
   ui_expect("Correct");
-  assert_tab_reaches_all(window, "a run");
+  ui_click("Data");
+  assert_tab_reaches_all(window, "a run and its data");
   ui_do("key ctrl+t");
   ui_expect("WplWalkPane");
   assert_tab_reaches_all(window, "step by step");
+  ui_close();
+}
+
+static void test_history(void) {
+  ui_forget();
+  GtkWindow *window = GTK_WINDOW(ui_open(NULL));
+  ui_type("size", "100");
+  ui_do("key ctrl+m");
+  ui_expect("Every element of all 3 runs is right.");
+  GtkWidget *history = ui_expect("WplHistoryList");
+  gtk_widget_grab_focus(ui_find_nth(history, "GtkListBoxRow", 0));
+  ui_do("key Down Tab");
+  ui_wait_until(gtk_window_get_focus(window) == ui_find_nth(history, "GtkCheckButton", 1));
+  ui_do("key Tab");
+  ui_wait_until(gtk_window_get_focus(window) != ui_find_nth(history, "GtkCheckButton", 1));
+  g_assert_false(gtk_widget_is_ancestor(gtk_window_get_focus(window), history));
   ui_close();
 }
 
@@ -92,6 +110,7 @@ int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   ui_init();
   g_test_add_func("/window/keyboard/timeline", test_timeline);
+  g_test_add_func("/window/keyboard/history", test_history);
   g_test_add_func("/window/keyboard/other-views", test_other_views);
   return ui_finish(g_test_run());
 }

@@ -208,7 +208,16 @@ static void wpl_history_list_finalize(GObject *object) {
   G_OBJECT_CLASS(wpl_history_list_parent_class)->finalize(object);
 }
 
+/* The arrows go through the rows. Tab goes to one row's tick, and then leaves. */
+static gboolean wpl_history_list_focus(GtkWidget *widget, GtkDirectionType direction) {
+  GtkWidget *row = gtk_widget_get_focus_child(GTK_WIDGET(WPL_HISTORY_LIST(widget)->list));
+  if (wpl_direction_is_tab(direction) && row)
+    return gtk_widget_child_focus(row, direction);
+  return GTK_WIDGET_CLASS(wpl_history_list_parent_class)->focus(widget, direction);
+}
+
 static void wpl_history_list_class_init(WplHistoryListClass *class) {
+  GTK_WIDGET_CLASS(class)->focus = wpl_history_list_focus;
   G_OBJECT_CLASS(class)->finalize = wpl_history_list_finalize;
   g_signal_new("chosen", WPL_TYPE_HISTORY_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                1, G_TYPE_POINTER);

@@ -182,7 +182,15 @@ static void wpl_table_dispose(GObject *object) {
   G_OBJECT_CLASS(wpl_table_parent_class)->dispose(object);
 }
 
+/* The arrows go through the rows, of which there may be millions, and Tab leaves. */
+static gboolean wpl_table_focus(GtkWidget *widget, GtkDirectionType direction) {
+  if (wpl_direction_is_tab(direction) && gtk_widget_get_focus_child(widget))
+    return FALSE;
+  return GTK_WIDGET_CLASS(wpl_table_parent_class)->focus(widget, direction);
+}
+
 static void wpl_table_class_init(WplTableClass *class) {
+  GTK_WIDGET_CLASS(class)->focus = wpl_table_focus;
   G_OBJECT_CLASS(class)->dispose = wpl_table_dispose;
   g_signal_new("selected", WPL_TYPE_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   g_signal_new("sorted", WPL_TYPE_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);

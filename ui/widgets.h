@@ -57,3 +57,7 @@ void wpl_bin_measure_at_width(AdwBin *bin, int width);
 
 /* A list of strings from a NULL-terminated table of untranslated ones. */
 GListModel *wpl_translated_list_new(const char *const *titles);
+
+static inline bool wpl_direction_is_tab(GtkDirectionType direction) {
+  return direction == GTK_DIR_TAB_FORWARD || direction == GTK_DIR_TAB_BACKWARD;
+}
