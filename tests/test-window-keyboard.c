@@ -19,20 +19,22 @@ static bool holds_a_stop(GtkWidget *widget, const GPtrArray *stops) {
 }
 
 /* The desktop has keys of its own for the window's buttons. */
-static void list_missed(GtkWidget *widget, const GPtrArray *stops, GString *missed) {
-  if (!gtk_widget_get_mapped(widget) || !gtk_widget_is_sensitive(widget) ||
-      GTK_IS_WINDOW_CONTROLS(widget))
-    return;
-  if (is_control(widget) && !holds_a_stop(widget, stops)) {
-    g_string_append_printf(missed, "%s in %s (%s); ", G_OBJECT_TYPE_NAME(widget),
-                           G_OBJECT_TYPE_NAME(gtk_widget_get_parent(widget)),
-                           (GTK_IS_BUTTON(widget) ? gtk_button_get_label(GTK_BUTTON(widget)) : NULL)
-                               ?: gtk_widget_get_name(widget));
-    return;
+static bool is_on_offer(GtkWidget *widget) {
+  return gtk_widget_get_mapped(widget) && gtk_widget_is_sensitive(widget) &&
+         !GTK_IS_WINDOW_CONTROLS(widget);
+}
+
+static void list_missed(GtkWidget *root, const GPtrArray *stops, GString *missed) {
+  GQueue pending = G_QUEUE_INIT;
+  for (GtkWidget *widget = root; widget; widget = g_queue_pop_head(&pending)) {
+    if (is_control(widget) && !holds_a_stop(widget, stops))
+      g_string_append_printf(missed, "%s in %s; ", gtk_widget_get_name(widget),
+                             gtk_widget_get_name(gtk_widget_get_parent(widget)));
+    for (GtkWidget *child = gtk_widget_get_first_child(widget); child && !GTK_IS_EDITABLE(widget);
+         child = gtk_widget_get_next_sibling(child))
+      if (is_on_offer(child))
+        g_queue_push_tail(&pending, child);
   }
-  for (GtkWidget *child = gtk_widget_get_first_child(widget); child && !GTK_IS_EDITABLE(widget);
-       child = gtk_widget_get_next_sibling(child))
-    list_missed(child, stops, missed);
 }
 
 static void assert_tab_reaches_all(WplWindow *window, const char *view) {
