@@ -1,5 +1,6 @@
 /* Exploring a timeline in the window. */
 #include "tests/ui-driver.h"
+#include "ui/findings-pane.h"
 #include "ui/table.h"
 
 /* In order of start: 0 the call, 1 a copy in, 2 the call's kernel, 3 a copy out. */
@@ -176,6 +177,36 @@ static void test_many_spans(void) {
   ui_close();
 }
 
+static int height_of_panes_at(GtkWidget *window, int height) {
+  const int before = gtk_widget_get_height(window);
+  gtk_window_set_default_size(GTK_WINDOW(window), 1400, height);
+  ui_wait_until(gtk_widget_get_height(window) != before);
+  return gtk_widget_get_height(gtk_paned_get_end_child(GTK_PANED(ui_expect("GtkPaned"))));
+}
+
+static void test_taller_window(void) {
+  open_example();
+  GtkWidget *window = GTK_WIDGET(gtk_widget_get_root(GTK_WIDGET(ui_timeline_view())));
+  const int in_short = height_of_panes_at(window, 660);
+  g_assert_cmpint(height_of_panes_at(window, 870), >, in_short);
+  ui_close();
+}
+
+/* As with a file on the command line, the run comes before the window has been laid out. */
+static void test_narrow_from_the_start(void) {
+  g_autoptr(GPtrArray) runs = runs_of(wpl_run_ref(open_example()->tracks[0].run), NULL);
+  ((WplRun *)runs->pdata[0])->request.mode = WPL_MODE_PAGEABLE;
+  GtkWidget *pane = wpl_findings_pane_new(runs, 0);
+  GtkWindow *narrow = g_object_new(GTK_TYPE_WINDOW, "default-width", 1024, "child", pane, NULL);
+  gtk_window_present(narrow);
+  ui_wait_until(ui_find_nth(pane, "GtkButton", 0));
+  GtkWidget *row = gtk_widget_get_parent(ui_find_nth(pane, "GtkButton", 0));
+  g_assert_cmpint(gtk_orientable_get_orientation(GTK_ORIENTABLE(row)), ==,
+                  GTK_ORIENTATION_VERTICAL);
+  gtk_window_destroy(narrow);
+  ui_close();
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   ui_init();
@@ -186,5 +217,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/window/timeline/streams-and-search", test_streams_and_search);
   g_test_add_func("/window/timeline/steps", test_steps);
   g_test_add_func("/window/timeline/many-spans", test_many_spans);
+  g_test_add_func("/window/timeline/taller-window", test_taller_window);
+  g_test_add_func("/window/timeline/narrow-from-the-start", test_narrow_from_the_start);
   return ui_finish(g_test_run());
 }

@@ -12,7 +12,7 @@
 #define ROOMY_WIDTH 1200
 
 static void arrange_row(GtkWidget *row) {
-  const int width = gtk_widget_get_width(GTK_WIDGET(gtk_widget_get_root(row)));
+  const int width = wpl_widget_get_window_width(row);
   const bool is_narrow = width > 0 && width < ROOMY_WIDTH;
   g_object_set(row, "orientation",
                is_narrow ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL, "spacing",

@@ -44,8 +44,7 @@ static void on_step_selected(WplRunPage *self, WplStepsPane *steps) {
 static void make_room_for_tables(WplRunPage *self) {
   const WplTimeline *timeline = timeline_of(self);
   const GtkWidget *tab = gtk_stack_get_visible_child(self->tabs);
-  const bool is_narrow =
-      gtk_widget_get_width(GTK_WIDGET(gtk_widget_get_root(GTK_WIDGET(self)))) < NARROW_WINDOW_WIDTH;
+  const bool is_narrow = wpl_widget_get_window_width(GTK_WIDGET(self)) < NARROW_WINDOW_WIDTH;
   gtk_widget_set_visible(self->side_card, !is_narrow || tab == GTK_WIDGET(self->findings_tab) ||
                                               timeline->has_range ||
                                               timeline->selected.span != WPL_NO_SPAN);
@@ -254,6 +253,9 @@ static void wpl_run_page_size_allocate(GtkWidget *widget, int width, int height,
   self->is_allocating = true;
   gtk_widget_measure(GTK_WIDGET(self->verdict_card), GTK_ORIENTATION_VERTICAL, width, NULL,
                      &verdict_height, NULL, NULL);
+  /* A chosen position allows for the new height, which GtkPaned must not add to it again. */
+  gtk_paned_set_resize_start_child(self->paned, self->has_own_split);
+  gtk_paned_set_resize_end_child(self->paned, !self->has_own_split);
   if (timeline_of(self) && !self->has_own_split)
     gtk_paned_set_position(self->paned, choose_split(self, height - verdict_height - GAP));
 

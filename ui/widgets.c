@@ -102,6 +102,15 @@ static void init_painter(GtkWidget *widget, cairo_t *cr, WplPainter *painter) {
                    wpl_widget_get_em(widget));
 }
 
+int wpl_widget_get_window_width(GtkWidget *widget) {
+  GtkWindow *window = GTK_WINDOW(gtk_widget_get_root(widget));
+  int width = gtk_widget_get_width(GTK_WIDGET(window));
+  int height = 0; /* GTK 4.8 crashes without a place for it */
+  if (width == 0)
+    gtk_window_get_default_size(window, &width, &height);
+  return width;
+}
+
 void wpl_widget_begin_painting(GtkWidget *widget, GtkSnapshot *snapshot, WplPainter *painter) {
   const graphene_rect_t bounds = GRAPHENE_RECT_INIT(0, 0, (float)gtk_widget_get_width(widget),
                                                     (float)gtk_widget_get_height(widget));

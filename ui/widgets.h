@@ -37,6 +37,9 @@ void wpl_mode_buttons_add(GtkBox *box, GtkToggleButton *buttons[WPL_N_MODES]);
 /* The size of the widget's font in pixels, so that what is drawn grows with the desktop's text. */
 double wpl_widget_get_em(GtkWidget *widget);
 
+/* The width of the widget's window, or before that is laid out, the width that it will ask for. */
+int wpl_widget_get_window_width(GtkWidget *widget);
+
 /* Sets a painter to cover the widget, in its font and the system's style. The caller destroys the
  * painter's context. */
 void wpl_widget_begin_painting(GtkWidget *widget, GtkSnapshot *snapshot, WplPainter *painter);
