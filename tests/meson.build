@@ -43,7 +43,8 @@ if has_recorder
                                   include_directories: includes,
                                   dependencies: [cuda_headers_dep, dependency('threads')])
   programs += executable('scripted-traced', 'scripted-traced.c', link_with: scripted_cupti,
-                         include_directories: includes, dependencies: [cuda_headers_dep, dl_dep])
+                         include_directories: includes, dependencies: [cuda_headers_dep, dl_dep],
+                         export_dynamic: true)
   # The window's tests are the program themselves, and look for the recorder beside them.
   programs += custom_target(input: recorder, output: '@PLAINNAME@', build_by_default: true,
                             command: ['cp', '@INPUT@', '@OUTPUT@'])

@@ -4,7 +4,9 @@
 
 #include <dlfcn.h>
 #include <nvtx3/nvToolsExt.h>
+#include <pthread.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,6 +19,21 @@
 #define TIMES .start = scripted_cupti_now(), .end = scripted_cupti_now() + 100
 
 static uint32_t correlation;
+static void *(*_Atomic starting_routine)(void *);
+
+static void *start_slowly(void *argument) {
+  usleep(20000);
+  return atomic_exchange(&starting_routine, NULL)(argument);
+}
+
+/* Under a sanitizer a new thread holds the allocator's lock while it starts, and a child that is
+ * forked just then never gets it. This makes that moment long, and visible. */
+int pthread_create(pthread_t *thread, const pthread_attr_t *attr, void *(*routine)(void *),
+                   void *arg) {
+  __typeof__(pthread_create) *create = (__typeof__(create))dlsym(RTLD_NEXT, "pthread_create");
+  starting_routine = routine;
+  return create(thread, attr, start_slowly, arg);
+}
 
 static void start_driver(char identity) {
   const char *path = getenv("CUDA_INJECTION64_PATH");
@@ -92,6 +109,10 @@ static void die(int number) {
 /* Each child sees another GPU as its first. */
 static void fork_twice(void) {
   nvtxRangePushA("parent");
+  if (starting_routine) {
+    fputs("The recorder's thread is still starting.\n", stderr);
+    exit(4);
+  }
   for (char i = 0; i < 2; i++) {
     if (fork() == 0) {
       launch(10, i);

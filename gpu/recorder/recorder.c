@@ -6,6 +6,7 @@
 #include "gpu/recorder/records.h"
 
 #include <pthread.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -89,7 +90,8 @@ static bool flush(bool is_last) {
   return was_recording;
 }
 
-static void *keep_flushing(void *unused) {
+static void *keep_flushing(void *started) {
+  sem_post(started);
   do
     nanosleep(&(struct timespec){0, FLUSH_EVERY_NS}, NULL);
   while (flush(false));
@@ -153,15 +155,24 @@ static bool connect_to_cupti(void) {
   return ok;
 }
 
+/* Waits, for a second at most, until the thread runs. While it starts it may hold a lock of the
+ * program's allocator, as it does under a sanitizer, and a child forked just then would hang. */
 static void start_flushing(void) {
+  static sem_t started;
+  struct timespec deadline;
   pthread_t thread;
   sigset_t all;
   sigset_t before;
   is_recording = true;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &before);
-  if (pthread_create(&thread, NULL, keep_flushing, NULL) == 0)
+  sem_init(&started, 0, 0);
+  if (pthread_create(&thread, NULL, keep_flushing, &started) == 0) {
     pthread_detach(thread);
+    clock_gettime(CLOCK_MONOTONIC, &deadline);
+    deadline.tv_sec++;
+    sem_clockwait(&started, CLOCK_MONOTONIC, &deadline);
+  }
   pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
