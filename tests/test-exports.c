@@ -5,8 +5,6 @@
 #include "formats/csv.h"
 #include "tests/processes.h"
 
-#include <math.h>
-
 static GPtrArray *odd_runs(void) {
   WplRun *run = synthetic_run(WPL_MODE_PINNED);
   g_free(run->device.name);
@@ -116,22 +114,14 @@ static void test_any_run_can_be_drawn(void) {
   }
 }
 
-static double luminance(WplColor color) {
-  static const double weights[] = {0.0722, 0.7152, 0.2126};
-  double sum = 0;
-  for (size_t i = 0; i < 3; i++) {
-    const double value = (color >> 8 * i & 0xFF) / 255.0;
-    sum += weights[i] * (value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4));
-  }
-  return sum;
-}
-
 static void assert_legible(WplColor text, WplColor background) {
-  const double ratio = (luminance(text) + 0.05) / (luminance(background) + 0.05);
-  g_assert_cmpfloat(MAX(ratio, 1 / ratio), >=, 4.5);
+  g_assert_cmpfloat(wpl_contrast(text, background), >=, 4.5);
 }
 
 static void test_contrast(void) {
+  g_assert_cmpfloat_with_epsilon(wpl_contrast(0x000000, 0xFFFFFF), 21, 0.005);
+  g_assert_cmpfloat_with_epsilon(wpl_contrast(0xFFFFFF, 0x777777), 4.48, 0.005);
+  g_assert_cmpfloat_with_epsilon(wpl_contrast(wpl_color_of(0, 0, 1), 0xFFFFFF), 8.59, 0.005);
   for (int style = 0; style < 4; style++) {
     const WplPalette palette = wpl_palette(style & 1, style & 2);
     assert_legible(palette.dim_text, palette.background);

@@ -18,15 +18,6 @@ static struct {
   bool may_overlap;
 } seen;
 
-static double luminance(const double channels[3]) {
-  static const double weights[] = {0.2126, 0.7152, 0.0722};
-  double sum = 0;
-  for (size_t i = 0; i < 3; i++)
-    sum += weights[i] *
-           (channels[i] <= 0.04045 ? channels[i] / 12.92 : pow((channels[i] + 0.055) / 1.055, 2.4));
-  return sum;
-}
-
 static double contrast_at(cairo_t *cr, double x, double y) {
   cairo_surface_t *surface = cairo_get_target(cr);
   double ink[3];
@@ -34,9 +25,8 @@ static double contrast_at(cairo_t *cr, double x, double y) {
   cairo_pattern_get_rgba(cairo_get_source(cr), &ink[0], &ink[1], &ink[2], NULL);
   const uint8_t *pixel = cairo_image_surface_get_data(surface) +
                          (int)y * cairo_image_surface_get_stride(surface) + 4 * (int)x;
-  const double a = luminance(ink);
-  const double b = luminance((double[]){pixel[2] / 255.0, pixel[1] / 255.0, pixel[0] / 255.0});
-  return (MAX(a, b) + 0.05) / (MIN(a, b) + 0.05);
+  return wpl_contrast(wpl_color_of(ink[0], ink[1], ink[2]),
+                      (WplColor)(pixel[2] << 16 | pixel[1] << 8 | pixel[0]));
 }
 
 static void check_box(cairo_t *cr, WplRect box, const char *text) {

@@ -1,4 +1,5 @@
 /* The Kernel page, with the real NVRTC and the scripted driver, which goes by a kernel's name. */
+#include "draw/palette.h"
 #include "tests/ui-driver.h"
 #include "ui/editor.h"
 
@@ -186,31 +187,39 @@ static void test_files(void) {
   ui_close();
 }
 
-/* Of the editor's first character, from 0 to 1. */
-static double lightness_of_first_character(void) {
-  GtkTextBuffer *buffer = gtk_text_view_get_buffer(GTK_TEXT_VIEW(ui_expect("GtkSourceView")));
-  GtkTextIter start, end;
-  double lightness = 0;
-  gtk_text_buffer_get_bounds(buffer, &start, &end);
-  gtk_source_buffer_ensure_highlight(GTK_SOURCE_BUFFER(buffer), &start, &end);
-  g_autoptr(GSList) tags = gtk_text_iter_get_tags(&start); /* the last one wins */
-  for (const GSList *tag = tags; tag; tag = tag->next) {
-    g_autoptr(GdkRGBA) color = NULL;
-    gboolean is_set = FALSE;
-    g_object_get(tag->data, "foreground-rgba", &color, "foreground-set", &is_set, NULL);
-    lightness = is_set ? color->green : lightness;
-  }
-  return lightness;
+static void assert_readable(GtkTextBuffer *buffer, AdwColorScheme scheme, WplColor ground) {
+  GtkTextIter at, end;
+  size_t n_colored = 0;
+  adw_style_manager_set_color_scheme(adw_style_manager_get_default(), scheme);
+  gtk_text_buffer_get_bounds(buffer, &at, &end);
+  gtk_source_buffer_ensure_highlight(GTK_SOURCE_BUFFER(buffer), &at, &end);
+  do {
+    g_autoptr(GSList) tags = gtk_text_iter_get_toggled_tags(&at, TRUE);
+    for (const GSList *tag = tags; tag; tag = tag->next) {
+      g_autoptr(GdkRGBA) color = NULL;
+      gboolean is_set = FALSE;
+      g_object_get(tag->data, "foreground-rgba", &color, "foreground-set", &is_set, NULL);
+      if (!is_set)
+        continue;
+      g_assert_cmpfloat(wpl_contrast(wpl_color_of(color->red, color->green, color->blue), ground),
+                        >=, 4.5);
+      n_colored++;
+    }
+  } while (gtk_text_iter_forward_to_tag_toggle(&at, NULL));
+  g_assert_cmpuint(n_colored, >=, 15);
 }
 
-static void test_comments_in_the_dark(void) {
+static void test_contrast(void) {
   if (!open_page())
     return;
-  adw_style_manager_set_color_scheme(adw_style_manager_get_default(), ADW_COLOR_SCHEME_FORCE_DARK);
-  /* A grey this light has a contrast of 4.5:1 on a dark card. */
-  g_assert_cmpfloat(lightness_of_first_character(), >, 0.63);
-  adw_style_manager_set_color_scheme(adw_style_manager_get_default(), ADW_COLOR_SCHEME_DEFAULT);
-  g_assert_cmpfloat(lightness_of_first_character(), <, 0.5);
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer(GTK_TEXT_VIEW(ui_expect("GtkSourceView")));
+  gtk_text_buffer_set_text(buffer,
+                           "#include <stdio.h>\n// A task\n__global__ void f(const float *a) {\n"
+                           "  if (threadIdx.x < 0x10 && a != NULL && true)\n"
+                           "    printf(\"%d\\n\", 'c', 7, 1.5f, sizeof(int), __expf(a[0]));\n}\n",
+                           -1);
+  assert_readable(buffer, ADW_COLOR_SCHEME_FORCE_DARK, 0x363636);
+  assert_readable(buffer, ADW_COLOR_SCHEME_DEFAULT, 0xFAFAFA);
   ui_close();
 }
 
@@ -224,6 +233,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/window/kernel/opened-source-is-not-run", test_opened_source_is_not_run);
   g_test_add_func("/window/kernel/without-nvrtc", test_without_nvrtc);
   g_test_add_func("/window/kernel/files", test_files);
-  g_test_add_func("/window/kernel/comments-in-the-dark", test_comments_in_the_dark);
+  g_test_add_func("/window/kernel/contrast", test_contrast);
   return ui_finish(g_test_run());
 }

@@ -64,10 +64,29 @@ void wpl_set_color(cairo_t *cr, WplColor color) {
   wpl_set_translucent_color(cr, color, 1);
 }
 
+WplColor wpl_color_of(double red, double green, double blue) {
+  return (WplColor)(lround(red * 255) << 16 | lround(green * 255) << 8 | lround(blue * 255));
+}
+
 WplColor wpl_color_mix(WplColor from, WplColor to, double amount) {
   WplColor mixed = 0;
   for (int shift = 0; shift <= 16; shift += 8)
     mixed |= (WplColor)lround(channel(from, shift) * (1 - amount) + channel(to, shift) * amount)
              << shift;
   return mixed;
+}
+
+static double luminance(WplColor color) {
+  static const double weights[] = {0.0722, 0.7152, 0.2126};
+  double sum = 0;
+  for (int i = 0; i < 3; i++) {
+    const double part = channel(color, 8 * i) / 255;
+    sum += weights[i] * (part <= 0.04045 ? part / 12.92 : pow((part + 0.055) / 1.055, 2.4));
+  }
+  return sum;
+}
+
+double wpl_contrast(WplColor a, WplColor b) {
+  const double ratio = (luminance(a) + 0.05) / (luminance(b) + 0.05);
+  return MAX(ratio, 1 / ratio);
 }

@@ -30,7 +30,13 @@ WplPalette wpl_palette(bool dark, bool high_contrast);
 WplPalette wpl_projector_palette(void);
 
 void wpl_set_color(cairo_t *cr, WplColor color);
+void wpl_set_translucent_color(cairo_t *cr, WplColor color, double alpha);
+
+/* From parts between 0 and 1. */
+WplColor wpl_color_of(double red, double green, double blue);
 
 /* `amount` of the way from `from` to `to`. */
 WplColor wpl_color_mix(WplColor from, WplColor to, double amount);
-void wpl_set_translucent_color(cairo_t *cr, WplColor color, double alpha);
+
+/* As WCAG 2 defines it, from 1 to 21. */
+double wpl_contrast(WplColor a, WplColor b);
