@@ -163,6 +163,9 @@ static void test_recording(void) {
 
   ui_open("count_error=100");
   ui_expect("Real runs, recorded on*");
+  ui_choose(1, "Add float vectors");
+  ui_do("key alt+1 ctrl+r");
+  ui_expect("Recording of NVIDIA*64 Ki elements*");
   ui_do("key alt+3");
   g_assert_nonnull(ui_find_nth(ui_expect("AdwClamp"), "NVIDIA H100*", 0));
   ui_close();

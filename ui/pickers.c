@@ -76,7 +76,8 @@ static void offer_recorded(WplPickers *self, const WplRecording *recording) {
   WplRequest plain;
   wpl_request_init(&plain);
   plain.sample = (char *)self->shown_sample->name;
-  plain.size = wpl_size_picker_get(self->size_picker);
+  plain.size = wpl_settings_get_int(self->settings, plain.sample, "recorded-size", 1, INT64_MAX,
+                                    wpl_size_picker_get(self->size_picker));
   WplRequest *request = wanted && g_str_equal(wanted->sample, plain.sample) ? wanted : &plain;
   request->mode = chosen_mode(self);
   wpl_recorded_picker_offer(self->recorded_picker, recording, request);
@@ -121,6 +122,10 @@ bool wpl_pickers_get_sweep_range(WplPickers *self, WplSweepRange *range) {
 
 static void remember_sample(WplPickers *self) {
   const char *group = self->shown_sample->name;
+  g_autoptr(WplRequest) recorded =
+      wpl_pickers_get_recording(self) ? wpl_recorded_picker_get(self->recorded_picker) : NULL;
+  if (recorded)
+    g_key_file_set_int64(self->settings, group, "recorded-size", recorded->size);
   if (wpl_size_picker_get(self->size_picker) != WPL_UNKNOWN)
     g_key_file_set_int64(self->settings, group, "size", wpl_size_picker_get(self->size_picker));
   g_key_file_set_string(self->settings, group, "mode", wpl_mode_names[chosen_mode(self)]);
