@@ -163,6 +163,24 @@ static void test_steps(void) {
   ui_close();
 }
 
+static void test_sorting_by_keyboard(void) {
+  const WplTimeline *timeline = open_example();
+  ui_click("Steps");
+  WplTable *table = WPL_TABLE(gtk_widget_get_ancestor(ui_expect("<b>input&"), WPL_TYPE_TABLE));
+  ui_click("output");
+  ui_wait_until(wpl_table_get_selected(table) == 3);
+  ui_do("key 4");
+  ui_wait_until(wpl_table_get_selected(table) == 2);
+  ui_do("key 4");
+  ui_wait_until(wpl_table_get_selected(table) == 1);
+  ui_wait_until(
+      gtk_widget_get_state_flags(gtk_root_get_focus(gtk_widget_get_root(GTK_WIDGET(table)))) &
+      GTK_STATE_FLAG_SELECTED);
+  ui_do("key Down");
+  ui_wait_until(timeline->selected.span == 2);
+  ui_close();
+}
+
 static void test_many_spans(void) {
   ui_forget();
   ui_open(NULL);
@@ -203,6 +221,8 @@ static void test_narrow_from_the_start(void) {
   GtkWidget *row = gtk_widget_get_parent(ui_find_nth(pane, "GtkButton", 0));
   g_assert_cmpint(gtk_orientable_get_orientation(GTK_ORIENTABLE(row)), ==,
                   GTK_ORIENTATION_VERTICAL);
+  gtk_window_set_default_size(narrow, 1300, 400);
+  ui_wait_until(gtk_orientable_get_orientation(GTK_ORIENTABLE(row)) == GTK_ORIENTATION_HORIZONTAL);
   gtk_window_destroy(narrow);
   ui_close();
 }
@@ -216,6 +236,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/window/timeline/measure", test_measure);
   g_test_add_func("/window/timeline/streams-and-search", test_streams_and_search);
   g_test_add_func("/window/timeline/steps", test_steps);
+  g_test_add_func("/window/timeline/sorting-by-keyboard", test_sorting_by_keyboard);
   g_test_add_func("/window/timeline/many-spans", test_many_spans);
   g_test_add_func("/window/timeline/taller-window", test_taller_window);
   g_test_add_func("/window/timeline/narrow-from-the-start", test_narrow_from_the_start);

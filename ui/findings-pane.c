@@ -19,12 +19,23 @@ static void arrange_row(GtkWidget *row) {
                is_narrow ? 4 : 12, NULL);
 }
 
+static void follow_width(GtkWidget *row) {
+  arrange_row(row);
+  g_signal_connect_object(gtk_native_get_surface(gtk_widget_get_native(row)), "layout",
+                          G_CALLBACK(arrange_row), row, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+}
+
+static void stop_following(GtkWidget *row) {
+  g_signal_handlers_disconnect_by_data(gtk_native_get_surface(gtk_widget_get_native(row)), row);
+}
+
 static void add_button(GtkBox *row, const char *label, const char *action, size_t target) {
   gtk_box_append(row,
                  g_object_new(GTK_TYPE_BUTTON, "label", label, "valign", GTK_ALIGN_CENTER, "halign",
                               GTK_ALIGN_START, "action-target",
                               g_variant_new_uint32((guint32)target), "action-name", action, NULL));
-  g_signal_connect(row, "realize", G_CALLBACK(arrange_row), NULL);
+  g_signal_connect(row, "realize", G_CALLBACK(follow_width), NULL);
+  g_signal_connect(row, "unrealize", G_CALLBACK(stop_following), NULL);
 }
 
 /* Gives the row, which may take a button. */

@@ -41,6 +41,8 @@ static const struct {
     {N_("Search"), "<Control>f"},
     {N_("Next match"), "<Control>g"},
     {N_("Step by step"), "<Control>t"},
+    {N_("In Steps and Kernels")},
+    {N_("Sort by a column, or the other way round"), "1...8"},
     {N_("Presenting")},
     {N_("Present"), "F5", "win.present"},
     {N_("Go on, go back"), "Page_Down Page_Up"},

@@ -46,6 +46,7 @@ struct _WplTable {
   GtkBox parent_instance;
   GtkColumnView *view;
   GtkSingleSelection *selection;
+  GtkShortcutController *keys;
   WplCellFunc cell;
   void *data;
   size_t n_columns;
@@ -93,6 +94,30 @@ bool wpl_table_get_sort(WplTable *self, size_t *column, bool *descending) {
   return order != GTK_ORDERING_EQUAL;
 }
 
+static gboolean sort_by_key(GtkWidget *table, GVariant *unused, void *data) {
+  const Column *info = data;
+  GtkColumnView *view = info->table->view;
+  g_autoptr(GtkColumnViewColumn) column =
+      g_list_model_get_item(gtk_column_view_get_columns(view), (guint)info->index);
+  size_t sorted = 0;
+  bool descending = false;
+  const bool turns_round =
+      wpl_table_get_sort(info->table, &sorted, &descending) && sorted == info->index && !descending;
+  gtk_column_view_sort_by_column(view, column,
+                                 turns_round ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING);
+  return TRUE;
+}
+
+/* GTK lets only a pointer work a header, so a column's number does the same. */
+static void add_sort_key(Column *info) {
+  GtkShortcutTrigger *trigger =
+      gtk_alternative_trigger_new(gtk_keyval_trigger_new(GDK_KEY_1 + (guint)info->index, 0),
+                                  gtk_keyval_trigger_new(GDK_KEY_KP_1 + (guint)info->index, 0));
+  gtk_shortcut_controller_add_shortcut(
+      info->table->keys,
+      gtk_shortcut_new(trigger, gtk_callback_action_new(sort_by_key, info, NULL)));
+}
+
 void wpl_table_add_column(WplTable *self, const char *title, WplColumnFlags flags) {
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
   Column *info = g_memdup2(&(Column){self, self->n_columns++, flags}, sizeof(Column));
@@ -105,6 +130,7 @@ void wpl_table_add_column(WplTable *self, const char *title, WplColumnFlags flag
   if (flags & WPL_COLUMN_SORTS) {
     g_autoptr(GtkCustomSorter) sorter = gtk_custom_sorter_new(answer_probe, info, NULL);
     gtk_column_view_column_set_sorter(column, GTK_SORTER(sorter));
+    add_sort_key(info);
   }
   gtk_column_view_append_column(self->view, column);
 
@@ -115,20 +141,42 @@ void wpl_table_add_column(WplTable *self, const char *title, WplColumnFlags flag
     gtk_widget_set_halign(gtk_widget_get_first_child(button), GTK_ALIGN_END);
 }
 
+static bool has_focus(WplTable *self) {
+  GtkRoot *root = gtk_widget_get_root(GTK_WIDGET(self));
+  GtkWidget *focus = root ? gtk_root_get_focus(root) : NULL;
+  return focus && gtk_widget_is_ancestor(focus, GTK_WIDGET(self));
+}
+
+static GtkWidget *list_of(WplTable *self) {
+  GtkWidget *child = gtk_widget_get_first_child(GTK_WIDGET(self->view));
+  while (child && !GTK_IS_LIST_VIEW(child))
+    child = gtk_widget_get_next_sibling(child);
+  return child;
+}
+
 void wpl_table_set_n_rows(WplTable *self, size_t n_rows) {
   g_autoptr(WplRows) rows = g_object_new(wpl_rows_get_type(), NULL);
+  const bool had_focus = has_focus(self);
   rows->count = (guint)n_rows;
   self->is_changing = true;
   gtk_single_selection_set_model(self->selection, G_LIST_MODEL(rows));
   self->is_changing = false;
+  if (had_focus && list_of(self))
+    gtk_widget_grab_focus(gtk_widget_get_first_child(list_of(self)) ?: list_of(self));
 }
 
+/* The arrows go on from the row that has the focus, so that follows the selection. */
 static void scroll_to_selected(WplTable *self) {
   const guint row = gtk_single_selection_get_selected(self->selection);
-  for (GtkWidget *child = gtk_widget_get_first_child(GTK_WIDGET(self->view)); child;
+  GtkWidget *list = list_of(self);
+  if (!list || row == GTK_INVALID_LIST_POSITION)
+    return;
+  const bool had_focus = has_focus(self);
+  gtk_widget_activate_action(list, "list.scroll-to-item", "u", row);
+  for (GtkWidget *child = gtk_widget_get_first_child(list); child && had_focus;
        child = gtk_widget_get_next_sibling(child))
-    if (GTK_IS_LIST_VIEW(child) && row != GTK_INVALID_LIST_POSITION)
-      gtk_widget_activate_action(child, "list.scroll-to-item", "u", row);
+    if (gtk_widget_get_state_flags(child) & GTK_STATE_FLAG_SELECTED)
+      gtk_widget_grab_focus(child);
 }
 
 /* A list cannot scroll to a row before it has a size. */
@@ -200,6 +248,8 @@ static void wpl_table_init(WplTable *self) {
   self->selection =
       g_object_new(GTK_TYPE_SINGLE_SELECTION, "autoselect", FALSE, "can-unselect", TRUE, NULL);
   self->view = GTK_COLUMN_VIEW(gtk_column_view_new(GTK_SELECTION_MODEL(self->selection)));
+  self->keys = GTK_SHORTCUT_CONTROLLER(gtk_shortcut_controller_new());
+  gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(self->keys));
   gtk_column_view_set_reorderable(self->view, FALSE);
   gtk_widget_add_css_class(GTK_WIDGET(self->view), "steps");
   gtk_box_append(GTK_BOX(self), g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hexpand", TRUE, "vexpand",

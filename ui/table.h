@@ -29,5 +29,5 @@ void wpl_table_set_n_rows(WplTable *self, size_t n_rows);
 void wpl_table_select(WplTable *self, size_t row);
 size_t wpl_table_get_selected(WplTable *self);
 
-/* The column whose header was clicked last. The table does not sort; its owner does. */
+/* The column that the user last chose to sort by. The table does not sort; its owner does. */
 bool wpl_table_get_sort(WplTable *self, size_t *column, bool *descending);
