@@ -224,7 +224,11 @@ static void test_comparison(void) {
   run_at(runs, 0)->device.kind = WPL_DEVICE_CPU;
   run_at(runs, 1)->request.mode = WPL_MODE_PINNED;
   run_at(runs, 1)->total_ns = 5 * MS;
-  assert_summed_up(runs, "Pinned was the same as Pageable, within the noise.");
+  assert_summed_up(runs, "Pinned was too noisy to compare with Pageable.");
+  run_at(runs, 1)->request.mode = WPL_MODE_MAPPED;
+  assert_summed_up(runs, "Mapped was 2.00× as fast as Pageable.");
+  run_at(runs, 0)->spread = (WplSpread){9, 0, 2 * MS, 10 * MS, 11 * MS, 12 * MS};
+  assert_summed_up(runs, "Mapped was too noisy to compare with Pageable.");
   run_at(runs, 1)->status = WPL_STATUS_FAIL;
   assert_summed_up(runs, NULL);
 }

@@ -13,6 +13,9 @@ const char *const wpl_outcome_names[] = {"no-time", "noise", "faster", "slower",
 #define LEAST_NOISE_DIVISOR 50
 #define LEAST_NOISE_NS 1000
 
+/* Times further apart are not called the same, however great the noise. */
+#define MOST_RATIO_OF_EQUALS 1.25
+
 /* On the CPU, pinned memory is pageable memory, so any difference between the two is chance. */
 static bool is_same_work(const WplRun *a, const WplRun *b) {
   const WplRequest *x = &a->request;
@@ -173,6 +176,8 @@ char *wpl_comparison_phrase(WplComparison comparison, const char *baseline_name)
     return g_strdup_printf(_("takes %s as long as %s%s"), wpl_format_ratio(comparison.ratio).text,
                            baseline_name, caveat);
   case WPL_OUTCOME_NOISE:
+    if (MAX(comparison.ratio, 1 / comparison.ratio) > MOST_RATIO_OF_EQUALS)
+      return g_strdup_printf(_("too noisy to compare with %s"), baseline_name);
     return g_strdup_printf(_("the same as %s, within the noise"), baseline_name);
   case WPL_OUTCOME_NO_TIME:
     break;
