@@ -141,12 +141,6 @@ void wpl_table_add_column(WplTable *self, const char *title, WplColumnFlags flag
     gtk_widget_set_halign(gtk_widget_get_first_child(button), GTK_ALIGN_END);
 }
 
-static bool has_focus(WplTable *self) {
-  GtkRoot *root = gtk_widget_get_root(GTK_WIDGET(self));
-  GtkWidget *focus = root ? gtk_root_get_focus(root) : NULL;
-  return focus && gtk_widget_is_ancestor(focus, GTK_WIDGET(self));
-}
-
 static GtkWidget *list_of(WplTable *self) {
   GtkWidget *child = gtk_widget_get_first_child(GTK_WIDGET(self->view));
   while (child && !GTK_IS_LIST_VIEW(child))
@@ -156,7 +150,7 @@ static GtkWidget *list_of(WplTable *self) {
 
 void wpl_table_set_n_rows(WplTable *self, size_t n_rows) {
   g_autoptr(WplRows) rows = g_object_new(wpl_rows_get_type(), NULL);
-  const bool had_focus = has_focus(self);
+  const bool had_focus = gtk_widget_get_focus_child(GTK_WIDGET(self)) != NULL;
   rows->count = (guint)n_rows;
   self->is_changing = true;
   gtk_single_selection_set_model(self->selection, G_LIST_MODEL(rows));
@@ -171,7 +165,7 @@ static void scroll_to_selected(WplTable *self) {
   GtkWidget *list = list_of(self);
   if (!list || row == GTK_INVALID_LIST_POSITION)
     return;
-  const bool had_focus = has_focus(self);
+  const bool had_focus = gtk_widget_get_focus_child(GTK_WIDGET(self)) != NULL;
   gtk_widget_activate_action(list, "list.scroll-to-item", "u", row);
   for (GtkWidget *child = gtk_widget_get_first_child(list); child && had_focus;
        child = gtk_widget_get_next_sibling(child))
