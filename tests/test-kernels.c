@@ -1,6 +1,7 @@
 /* Compiling what people write, with the real NVRTC, and what the exercises expect. */
 #include "kernel/compiler.h"
 #include "kernel/drafts.h"
+#include "kernel/hints.h"
 #include "tests/processes.h"
 #include "tests/run-checks.h"
 
@@ -236,10 +237,25 @@ static void test_drafts_lose_nothing(void) {
   assert_shell("echo \"[$(cat drafts/replaced/*)]\"", 0, "[one window]");
 }
 
+static void test_stray_accesses(void) {
+  static const char *const errors[] = {"cudaErrorIllegalAddress", "cudaErrorInvalidAddressSpace"};
+  g_autoptr(WplRequest) request =
+      request_for("vector-add", WPL_MODE_PINNED, 9, WPL_VARIANT_UNKNOWN);
+  for (size_t i = 0; i < G_N_ELEMENTS(errors); i++) {
+    g_autoptr(WplRun) run = wpl_run_new(request);
+    run->status = WPL_STATUS_ERROR;
+    run->message = g_strconcat("cudaStreamSynchronize failed with ", errors[i], NULL);
+    wpl_explain_fault(run, "");
+    assert_contains(run->message, "Check each index");
+    assert_contains(run->message, errors[i]);
+  }
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/kernels/what-beginners-paste", test_what_beginners_paste);
   g_test_add_func("/kernels/hints", test_hints);
+  g_test_add_func("/kernels/stray-accesses", test_stray_accesses);
   g_test_add_func("/kernels/parameters-in-any-order", test_parameters_in_any_order);
   g_test_add_func("/kernels/every-bundled-text-compiles", test_every_bundled_text_compiles);
   g_test_add_func("/kernels/names-settle-the-order", test_names_settle_the_order);

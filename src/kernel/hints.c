@@ -64,17 +64,21 @@ void wpl_diagnostics_from_log(GArray *diagnostics, const char *log, bool has_fai
                         *start ? start : _("The compiler gave up."), NULL);
 }
 
+/* An index that is far out may land among the addresses of shared or local memory, and the GPU
+ * then calls it the wrong address space. The cause and the cure are the same. */
+static const char stray_access[] =
+    N_("The kernel read or wrote memory that is not its own. Check each index against the length "
+       "of its array; an unsigned index that goes below 0 becomes huge.");
+
 static const struct {
   const char *error;
   const char *explanation;
 } faults[] = {
-    {"cudaErrorIllegalAddress",
-     N_("The kernel read or wrote memory that is not its own. Check each index against the length "
-        "of its array; an unsigned index that goes below 0 becomes huge.")},
+    {"cudaErrorIllegalAddress", stray_access},
+    {"cudaErrorInvalidAddressSpace", stray_access},
     {"cudaErrorAssert", N_("An assert in the kernel failed.")},
     {"cudaErrorMisalignedAddress", N_("The kernel used an address that does not suit its type. A "
                                       "float4 must start at a multiple of four floats.")},
-    {"cudaErrorInvalidAddressSpace", N_("The kernel used a pointer to the wrong kind of memory.")},
     {"cudaErrorHardwareStackError",
      N_("The kernel ran out of stack. Look for recursion that never ends.")},
     {"cudaErrorIllegalInstruction", N_("The GPU refused an instruction. Look for a __syncthreads "
