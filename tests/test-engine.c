@@ -123,6 +123,9 @@ static void test_unwritten_output(void) {
   for (size_t i = 0; i < check->map->len; i++)
     in_map += g_array_index(check->map, int64_t, i);
   g_assert_cmpint(in_map, ==, 235);
+
+  g_autoptr(WplRun) single = run_spoiled("add-float", 1, drop_first_copy);
+  assert_contains(single->message, "The result is wrong: expected ");
 }
 
 static void test_overrun(void) {

@@ -146,7 +146,7 @@ static void test_exercises(void) {
        ON_INTS(
            "if (i < n) { int s = 0; for (int k = -3; k <= 3; k++) s += in[i + k]; out[i] = s; }"),
        "6 of"},
-      {"sum", ON_INTS("atomicAdd(out, in[i]);"), "but not for 1."},
+      {"sum", ON_INTS("atomicAdd(out, in[i]);"), "but not for 1. The result is wrong"},
       {"histogram", ON_INTS("if (i < n) out[in[i]]++;"), "wrong"},
       {"transpose",
        "__global__ void k(const int *in, int *out, int rows, int cols) { int x = blockIdx.x * 32 + "

@@ -162,8 +162,15 @@ static void compare(const WplBuffers *buffers, WplCheck *check) {
     record_mismatches(&comparison, check);
 }
 
+static const char *what_was_found(const WplCheck *check) {
+  return g_str_equal(check->actual, WPL_UNWRITTEN) ? _("it unwritten") : check->actual;
+}
+
 /* NULL if the values are right. */
 static char *describe_wrong_values(const WplSample *sample, const WplCheck *check) {
+  if (check->mismatches > 0 && check->checked == 1)
+    return g_strdup_printf(_("The result is wrong: expected %s, found %s."), check->expected,
+                           what_was_found(check));
   if (check->mismatches > 0)
     return g_strdup_printf(
         ngettext("%s of %s is wrong. The first is at index %s: expected %s, found %s.",
@@ -171,9 +178,7 @@ static char *describe_wrong_values(const WplSample *sample, const WplCheck *chec
                  check->mismatches),
         wpl_format_count(check->mismatches).text,
         wpl_format_plural(check->checked, "%s element", "%s elements").text,
-
-        wpl_format_count(check->first_mismatch).text, check->expected,
-        g_str_equal(check->actual, WPL_UNWRITTEN) ? _("it unwritten") : check->actual);
+        wpl_format_count(check->first_mismatch).text, check->expected, what_was_found(check));
   if (check->relative_l2_error >= sample->max_l2_error)
     return g_strdup_printf(_("The relative L2 error is %g, and must be under %g."),
                            check->relative_l2_error, sample->max_l2_error);
