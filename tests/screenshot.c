@@ -24,7 +24,7 @@ int main(int argc, char **argv) {
     if (pinned->spans.items[i].kind == WPL_SPAN_KERNEL)
       wpl_timeline_view_select(ui_timeline_view(), (WplPick){0, i});
   gtk_window_set_focus(GTK_WINDOW(window), NULL);
-  ui_do("mousemove 700 25");
+  ui_do("mousemove 250 25");
   ui_idle(500);
   ui_save_picture(window, argv[1]);
   ui_close();
