@@ -19,9 +19,11 @@ static WplRun *shown_run(void) {
   return view ? wpl_timeline_view_get_timeline(WPL_TIMELINE_VIEW(view))->tracks[0].run : NULL;
 }
 
+/* The clock is read first, because finding the view walks the whole window. */
 static void on_after_paint(GdkFrameClock *clock, Watch *watch) {
+  const int64_t now_ns = wpl_now_ns();
   if (watch->painted_ns == 0 && shown_run() && shown_run() != watch->before)
-    watch->painted_ns = wpl_now_ns();
+    watch->painted_ns = now_ns;
 }
 
 static int64_t time_one_run(GtkWidget *window) {
