@@ -39,12 +39,12 @@ if has_cuda
 endif
 
 if has_recorder
-  scripted_cupti = shared_library('cupti', 'scripted-cupti.c', soversion: '13',
-                                  include_directories: includes,
-                                  dependencies: [cuda_headers_dep, dependency('threads')])
-  programs += executable('scripted-traced', 'scripted-traced.c', link_with: scripted_cupti,
-                         include_directories: includes, dependencies: [cuda_headers_dep, dl_dep],
-                         export_dynamic: true)
+  # The program is its own CUPTI, by its soname. A file of that name would get into LD_LIBRARY_PATH,
+  # and the tests on a real GPU would load it.
+  programs += executable('scripted-traced', 'scripted-traced.c', 'scripted-cupti.c',
+                         include_directories: includes, export_dynamic: true,
+                         link_args: '-Wl,-soname,libcupti.so.13',
+                         dependencies: [cuda_headers_dep, dl_dep, dependency('threads')])
   # The window's tests are the program themselves, and look for the recorder beside them.
   programs += custom_target(input: recorder, output: '@PLAINNAME@', build_by_default: true,
                             command: ['cp', '@INPUT@', '@OUTPUT@'])
