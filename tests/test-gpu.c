@@ -189,8 +189,8 @@ static void test_starting_points(void) {
       client, "vector-add",
       ADD("if (i == 7 && n > 99999) printf(\"seven\\n\"); if (i < n) c[i] = a[i] + b[i];"),
       "streams=2");
-  g_autoptr(WplRun) flood =
-      run_source(client, "vector-add", ADD("if (i < 9000) printf(\"%d\\n\", (int)i);"), NULL);
+  g_autoptr(WplRun) flood = run_source(
+      client, "vector-add", ADD("if (i < n) printf(\"%f\\n\", c[i] = a[i] + b[i]);"), NULL);
   g_autoptr(WplRun) dynamic =
       run_source(client, "sum",
                  ON_INTS("extern __shared__ int s[]; s[threadIdx.x] = i < n ? in[i] : 0; "
@@ -198,6 +198,7 @@ static void test_starting_points(void) {
                  NULL);
   g_assert_true(printing->status == WPL_STATUS_PASS && dynamic->status == WPL_STATUS_PASS);
   g_assert_cmpstr(printing->own.printed, ==, "seven\nseven\n");
+  g_assert_cmpint(flood->status, ==, WPL_STATUS_PASS);
   g_assert_cmpuint(strlen(flood->own.printed), ==, WPL_MAX_PRINTED_BYTES);
   g_assert_cmpint(dynamic->own.shared_bytes, ==, 1024);
 }

@@ -38,6 +38,8 @@ static void test_what_beginners_paste(void) {
       "#include <stdio.h>\n#include <cuda_runtime.h> /* a\n b */\n" KERNEL " { printf(\"}\"); }",
       "#include <cstdint>\n" KERNEL " { uint32_t i = INT_MAX; c[i] = std::size_t(n) * FLT_MAX; }",
       "extern \"C\" " KERNEL " {}",
+      KERNEL " { std::printf(\"a\"); *c = 1 + ::printf(\"%d\", 1); (void)printf(\"%f\", *a); }",
+      "extern \"C\" __device__ int printf(const char *, ...);\n" KERNEL " { printf(\"a\"); }",
       "extern \"C\" {\nstatic __global__ __launch_bounds__(256) void\nmine" PARAMETERS " {}\n}",
       "float twice(float x) { return 2 * x; }\n" KERNEL " { *c = twice(*a); }",
       "```cuda\r\n" KERNEL "\u00A0{ printf(“%d”, 2 − 1); }\r\n```",
@@ -237,6 +239,17 @@ static void test_drafts_lose_nothing(void) {
   assert_shell("echo \"[$(cat drafts/replaced/*)]\"", 0, "[one window]");
 }
 
+static void test_printf_is_checked(void) {
+  g_auto(Result) result;
+  if (!compile(&result, NULL, KERNEL " {\n printf(\"%d\", *a);\n printf(\"%d\", oops); }"))
+    return;
+  const WplDiagnostic *found = (const WplDiagnostic *)(void *)result.own.diagnostics->data;
+  g_assert_cmpuint(result.own.diagnostics->len, ==, 2);
+  g_assert_true(found[0].line == 2 && found[1].line == 3);
+  assert_contains(found[0].message, "format string");
+  assert_contains(found[1].message, "oops");
+}
+
 static void test_stray_accesses(void) {
   static const char *const errors[] = {"cudaErrorIllegalAddress", "cudaErrorInvalidAddressSpace"};
   g_autoptr(WplRequest) request =
@@ -255,6 +268,7 @@ int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/kernels/what-beginners-paste", test_what_beginners_paste);
   g_test_add_func("/kernels/hints", test_hints);
+  g_test_add_func("/kernels/printf-is-checked", test_printf_is_checked);
   g_test_add_func("/kernels/stray-accesses", test_stray_accesses);
   g_test_add_func("/kernels/parameters-in-any-order", test_parameters_in_any_order);
   g_test_add_func("/kernels/every-bundled-text-compiles", test_every_bundled_text_compiles);

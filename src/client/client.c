@@ -77,12 +77,8 @@ static void explain_time_out(const WplRun *started, int64_t timeout_ns, GError *
                   _("Compiling had not finished after %s, and was stopped."), limit.text);
   else
     wpl_set_error(error, WPL_CAUSE_BROKE,
-                  strstr(source, "printf")
-                      ? _("The kernel had not finished after %s, and was stopped. Look for a loop "
-                          "that never ends, or a printf that every thread reaches. If it is only "
-                          "slow, take a smaller size.")
-                      : _("The kernel had not finished after %s, and was stopped. Look for a loop "
-                          "that never ends. If it is only slow, take a smaller size."),
+                  _("The kernel had not finished after %s, and was stopped. Look for a loop "
+                    "that never ends. If it is only slow, take a smaller size."),
                   limit.text);
 }
 

@@ -177,7 +177,7 @@ static bool time_solution(WplRig *rig, const Sequel *sequel, GError **error) {
 static bool go_on(WplRig *rig, void *data, GError **error) {
   if (rig->run->own.printed_bytes > 0)
     wpl_run_warn(rig->run, "printing",
-                 _("The kernel prints, which takes far longer than its work."));
+                 _("The kernel prints, so its time says little about its work."));
   return rig->run->status != WPL_STATUS_PASS ||
          (time_solution(rig, data, error) && wpl_rig_clear(rig, error) &&
           (!rig->sample->is_exercise || check_other_sizes(rig, data, error)));

@@ -119,8 +119,7 @@ char *wpl_own_printed(const WplRun *run) {
     g_string_append_printf(text, "%s%s", line == lines ? "" : "\n", shown);
   }
   if (run->own.printed_bytes > WPL_MAX_PRINTED_BYTES)
-    g_string_append_printf(text, _("\n… That is the first %s of %s."),
-                           wpl_format_bytes(WPL_MAX_PRINTED_BYTES).text,
-                           wpl_format_bytes((double)run->own.printed_bytes).text);
+    g_string_append_printf(text, _("\n… Only %s is shown. Print from fewer threads."),
+                           wpl_format_bytes(WPL_MAX_PRINTED_BYTES).text);
   return g_string_free(text, FALSE);
 }

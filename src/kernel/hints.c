@@ -38,6 +38,16 @@ static const char *hint_for(const char *message) {
   return NULL;
 }
 
+/* The compiler complains of a macro's argument once for each use of it. */
+static bool is_repeated(const GArray *diagnostics, int64_t line, const char *message) {
+  for (size_t i = 0; i < diagnostics->len; i++) {
+    const WplDiagnostic *known = &g_array_index(diagnostics, WplDiagnostic, i);
+    if (known->line == line && g_str_equal(known->message, message))
+      return true;
+  }
+  return false;
+}
+
 void wpl_diagnostics_from_log(GArray *diagnostics, const char *log, bool has_failed) {
   g_autoptr(GRegex) regex =
       g_regex_new("^(?:kernel\\.cu\\((\\d{1,9})\\): |ptxas[^:\\n]*?|At end of "
@@ -47,9 +57,10 @@ void wpl_diagnostics_from_log(GArray *diagnostics, const char *log, bool has_fai
   for (g_regex_match(regex, log, 0, &match); g_match_info_matches(match);
        g_match_info_next(match, NULL)) {
     g_auto(GStrv) parts = g_match_info_fetch_all(match);
-    wpl_diagnostics_add(diagnostics, *parts[2] == 'w' ? WPL_SEVERITY_WARNING : WPL_SEVERITY_ERROR,
-                        g_ascii_strtoll(parts[1], NULL, 10) ?: WPL_UNKNOWN, parts[3],
-                        hint_for(parts[3]));
+    const int64_t line = g_ascii_strtoll(parts[1], NULL, 10) ?: WPL_UNKNOWN;
+    if (!is_repeated(diagnostics, line, parts[3]))
+      wpl_diagnostics_add(diagnostics, *parts[2] == 'w' ? WPL_SEVERITY_WARNING : WPL_SEVERITY_ERROR,
+                          line, parts[3], hint_for(parts[3]));
   }
   if (!has_failed || wpl_diagnostics_first_error(diagnostics))
     return;

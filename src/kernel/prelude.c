@@ -1,6 +1,6 @@
 #include "kernel/prelude.h"
 
-#include "model/base.h"
+#include "model/own-kernel.h"
 
 #include <string.h>
 
@@ -36,6 +36,21 @@ static const char *const standard[] = {"size_t", "printf", "min",   "max",  "abs
                                        "fabs",   "sqrt",   "pow",   "exp",  "log",
                                        "sin",    "cos",    "floor", "ceil", "fma"};
 
+/* A printf in each of a million threads would outlast the time-out, so calls stop once they have
+ * surely printed more than is shown. The real printf stays in the macro, so that its format is
+ * still checked, and a call that is left out still evaluates its arguments. */
+static const char bounded_printf[] =
+    "__device__ unsigned __wpl_n_prints;\n"
+    "__device__ inline bool __wpl_may_print() {\n"
+    "  return *(volatile unsigned *)&__wpl_n_prints <= __WPL_MAX_PRINTS &&\n"
+    "         atomicAdd(&__wpl_n_prints, 1) <= __WPL_MAX_PRINTS;\n"
+    "}\n"
+    "template <class... T> __device__ int __wpl_unprinted(T...) { return 0; }\n"
+    "__device__ inline int __wpl_print(int result) { return result; }\n"
+    "namespace std { using ::__wpl_print; }\n"
+    "#define printf(...) "
+    "__wpl_print(__wpl_may_print() ? printf(__VA_ARGS__) : __wpl_unprinted(__VA_ARGS__))\n";
+
 /* NAME in `format` stands for the name. */
 static bool says(const char *text, const char *format, const char *name) {
   if (!strstr(text, name))
@@ -59,5 +74,8 @@ char *wpl_prelude_for(const char *text) {
   for (size_t i = 0; i < G_N_ELEMENTS(standard); i++)
     if (says(text, "std::NAME\\b", standard[i]))
       g_string_append_printf(prelude, "namespace std { using ::%s; }\n", standard[i]);
+  if (strstr(text, "printf") && !says(text, "\\b(int|define)\\s+NAME\\b", "printf"))
+    g_string_append_printf(prelude, "#define __WPL_MAX_PRINTS %d\n%s", (int)WPL_MAX_PRINTED_BYTES,
+                           bounded_printf);
   return g_string_free(prelude, FALSE);
 }
