@@ -2,6 +2,7 @@
 #include "formats/run-file.h"
 #include "tests/ui-driver.h"
 #include "ui/chart-view.h"
+#include "ui/widgets.h"
 
 static WplChartLayout chart_layout(void) {
   return wpl_chart_view_get_layout(WPL_CHART_VIEW(ui_expect("WplChartView")));
@@ -155,6 +156,18 @@ static void test_opened_sweep(void) {
   ui_close();
 }
 
+static void test_figures_keep_their_units(void) {
+  g_autoptr(GtkWidget) words = g_object_ref_sink(wpl_finding_words_new("at 14 µs at 3.5 TB/s", ""));
+  int count = 0;
+  const PangoLogAttr *places = pango_layout_get_log_attrs_readonly(
+      gtk_label_get_layout(GTK_LABEL(gtk_widget_get_first_child(words))), &count);
+  g_autoptr(GString) breaks = g_string_new(NULL);
+  for (int i = 1; i < count - 1; i++)
+    if (places[i].is_line_break)
+      g_string_append_printf(breaks, "%d ", i);
+  g_assert_cmpstr(breaks->str, ==, "3 9 12 ");
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   ui_init();
@@ -163,5 +176,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/window/sweep", test_sweep);
   g_test_add_func("/window/cancelled-sweep", test_cancelled_sweep);
   g_test_add_func("/window/opened-sweep", test_opened_sweep);
+  g_test_add_func("/window/figures-keep-their-units", test_figures_keep_their_units);
   return ui_finish(g_test_run());
 }

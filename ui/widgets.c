@@ -57,11 +57,31 @@ GtkWidget *wpl_scroller_new(GtkWidget *child) {
                       TRUE, "child", child, NULL);
 }
 
+/* No line ends between a number and its unit, or within the unit. */
+static GtkWidget *figures_paragraph_new(const char *text, const char *classes) {
+  GtkWidget *label = wpl_paragraph_new(text, classes);
+  g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+  g_autoptr(GRegex) figure = g_regex_new("\\d ([nµm]?s|[kKMGT]?i?B(/s)?)\\b", 0, 0, NULL);
+  g_autoptr(GMatchInfo) match = NULL;
+  for (g_regex_match(figure, gtk_label_get_text(GTK_LABEL(label)), 0, &match);
+       g_match_info_matches(match); g_match_info_next(match, NULL)) {
+    PangoAttribute *unbroken = pango_attr_allow_breaks_new(FALSE);
+    int start = 0;
+    int end = 0;
+    g_match_info_fetch_pos(match, 0, &start, &end);
+    unbroken->start_index = (guint)start;
+    unbroken->end_index = (guint)end;
+    pango_attr_list_insert(attributes, unbroken);
+  }
+  gtk_label_set_attributes(GTK_LABEL(label), attributes);
+  return label;
+}
+
 GtkWidget *wpl_finding_words_new(const char *headline, const char *detail) {
   GtkWidget *words = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing",
                                   1, "hexpand", TRUE, NULL);
-  gtk_box_append(GTK_BOX(words), wpl_paragraph_new(headline, "heading"));
-  gtk_box_append(GTK_BOX(words), wpl_paragraph_new(detail, "dim-label"));
+  gtk_box_append(GTK_BOX(words), figures_paragraph_new(headline, "heading"));
+  gtk_box_append(GTK_BOX(words), figures_paragraph_new(detail, "dim-label"));
   return words;
 }
 
