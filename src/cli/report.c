@@ -154,7 +154,8 @@ static void write_outcome(WplSink *out, const WplRun *run) {
 
   write_status(out, run->status, 18);
   wpl_sink_printf(out, "%s\n", verdict);
-  write_strip(out, run->check.map);
+  if (run->check.checked > 1)
+    write_strip(out, run->check.map);
   write_line(out, _("Output"), wpl_run_shown_output(run));
   write_line(out, _("End to end"), wpl_run_time_ns(run) >= 0 ? total : NULL);
   write_line(out, _("Not in the total"), overhead);
