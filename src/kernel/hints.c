@@ -29,6 +29,11 @@ static const struct {
     {"unrecognized token",
      N_("That character is no part of C++. It may have been pasted in; type it again.")},
     {"too much shared data", N_("A block’s __shared__ arrays may take 48 KiB in all.")},
+    {"dynamic initialization",
+     N_("A variable outside a kernel can only start as a constant. Move it into the kernel.")},
+    {"is undefined|incomplete type",
+     N_("Check its spelling, and declare it before this line. Headers are left out, and so is "
+        "whatever needs the host.")},
 };
 
 static const char *hint_for(const char *message) {

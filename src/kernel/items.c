@@ -12,7 +12,7 @@
 #define ON_DEVICE "__(global|device|constant|shared)__"
 #define ON_HOST                                                                                    \
   "\\b(std::(?!u?int|size_t)|(vector|map|array)\\s*<|(string|FILE|[io]fstream|timeval|cuda\\w+_t|" \
-  "cudaDeviceProp)\\b|cuda[A-Z]\\w*\\s*\\()"
+  "cudaDeviceProp)\\b|(cuda[A-Z]\\w*|exit|fprintf|rand|malloc)\\s*\\()|<< ?<"
 
 static bool matches(const char *pattern, const char *text) {
   return g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
@@ -36,15 +36,6 @@ static size_t end_of_item(const char *code, size_t start) {
   return at;
 }
 
-static void add_words(GHashTable *words, const char *text, size_t length) {
-  for (size_t at = 0; at < length; at++) {
-    const size_t n_letters = strspn(text + at, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_");
-    if (n_letters > 0)
-      g_hash_table_add(words, g_strndup(text + at, n_letters));
-    at += n_letters;
-  }
-}
-
 static WplItem item_at(const char *code, size_t start, const GRegex *function) {
   WplItem item = {start, end_of_item(code, start)};
   g_autofree char *whole = g_strndup(code + start, item.end - start);
@@ -55,7 +46,6 @@ static WplItem item_at(const char *code, size_t start, const GRegex *function) {
     item.parameters = g_match_info_fetch(match, 3);
   }
   item.is_kernel = item.name && strstr(head, "__global__") && strchr(whole, '{');
-  item.is_for_host = !matches(ON_DEVICE, whole) && (item.name || matches(ON_HOST, whole));
   return item;
 }
 
@@ -64,23 +54,104 @@ static void item_clear(void *item) {
   g_free(((WplItem *)item)->parameters);
 }
 
-/* A function is declared before it is used, so one pass from the end finds all that are. A second
- * finds the definitions that follow their prototypes. */
-static void keep_what_is_called(GArray *items, const char *code, GHashTable *words) {
-  for (size_t step = 0; step < 2 * (size_t)items->len; step++) {
-    WplItem *item = &g_array_index(items, WplItem, items->len - 1 - step % items->len);
-    if (item->is_for_host && item->name && g_hash_table_contains(words, item->name)) {
-      g_autofree char *whole = g_strndup(code + item->start, item->end - item->start);
-      item->is_for_host = matches(ON_HOST "|<<<|\\b(exit|fprintf|rand|malloc)\\s*\\(", whole);
-    }
-    if (!item->is_for_host)
-      add_words(words, code + item->start, item->end - item->start);
+/* The search for what the kernels need: from a text to the words in it, to what those name. */
+typedef struct {
+  const char *text;
+  size_t length;
+  WplItem *item; /* NULL for a macro */
+} Definition;
+
+typedef struct {
+  GHashTable *unreached; /* from a name to a GArray of its Definitions */
+  GArray *reached;       /* of Definition, whose words are still to be followed */
+} Search;
+
+/* Takes `name`. */
+static void define(const Search *search, char *name, Definition definition) {
+  GArray *known = g_hash_table_lookup(search->unreached, name);
+  known = known ? g_array_ref(known) : g_array_new(FALSE, FALSE, sizeof definition);
+  g_array_append_val(known, definition);
+  g_hash_table_replace(search->unreached, name, known);
+}
+
+/* Defines the first group of each match in `text`. False if there is none. */
+static bool define_matches(const Search *search, const char *pattern, const char *text,
+                           Definition definition) {
+  g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+  g_autoptr(GMatchInfo) match = NULL;
+  bool has_name = false;
+  for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match);
+       g_match_info_next(match, NULL)) {
+    define(search, g_match_info_fetch(match, 1), definition);
+    has_name = true;
+  }
+  return has_name;
+}
+
+/* Blanks what is in brackets or after an =, which leaves the types and the names. */
+static void keep_declarators(char *text) {
+  bool is_value = false;
+  for (int depth = 0; *text; text++) {
+    const bool is_inside = depth > 0;
+    depth += (strchr("([{", *text) != NULL) - (strchr(")]}", *text) != NULL);
+    is_value &= is_inside || !strchr(",;", *text);
+    if (is_inside || is_value)
+      *text = ' ';
+    is_value |= *text == '=';
   }
 }
 
-GArray *wpl_items_of(const char *code, const char *macros) {
+/* What is marked for the device is needed, and so is whatever cannot be made out. */
+static void enter_item(const Search *search, WplItem *item, const char *code) {
+  const Definition definition = {code + item->start, item->end - item->start, item};
+  g_autofree char *text = g_strndup(definition.text, definition.length);
+  const bool is_marked = matches(ON_DEVICE, text);
+  item->is_for_host = true;
+  if (!is_marked && matches(ON_HOST, text))
+    return;
+  if (!is_marked && item->name) {
+    define(search, g_strdup(item->name), definition);
+    return;
+  }
+  const bool is_plain = !is_marked && matches("\\A(?!template|enum|typedef)(?s:.*);\\z", text);
+  keep_declarators(text);
+  if (!is_plain || !define_matches(search, "\\b([A-Za-z_]\\w*)\\s*[=,;:({[]", text, definition))
+    g_array_append_val(search->reached, definition);
+}
+
+static void follow_words(const Search *search, Definition from) {
+  for (size_t at = 0; at < from.length; at++) {
+    const size_t n_letters = strspn(from.text + at, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_");
+    g_autofree char *word = g_strndup(from.text + at, n_letters);
+    const GArray *named = g_hash_table_lookup(search->unreached, word);
+    if (named)
+      g_array_append_vals(search->reached, named->data, named->len);
+    g_hash_table_remove(search->unreached, word);
+    at += n_letters;
+  }
+}
+
+static void find_what_is_needed(GArray *items, const char *code, GStrv macros) {
+  g_autoptr(GHashTable) unreached =
+      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
+  g_autoptr(GArray) reached = g_array_new(FALSE, FALSE, sizeof(Definition));
+  const Search search = {unreached, reached};
+  for (GStrv macro = macros; *macro; macro++)
+    define_matches(&search, "define\\s+(\\w+)", *macro, (Definition){*macro, strlen(*macro)});
+  for (size_t i = 0; i < items->len; i++)
+    enter_item(&search, &g_array_index(items, WplItem, i), code);
+  for (size_t i = 0; i < reached->len; i++) {
+    const Definition definition = g_array_index(reached, Definition, i);
+    if (definition.item && !definition.item->is_for_host)
+      continue;
+    if (definition.item)
+      definition.item->is_for_host = false;
+    follow_words(&search, definition);
+  }
+}
+
+GArray *wpl_items_of(const char *code, GStrv macros) {
   g_autoptr(GRegex) function = g_regex_new(FUNCTION, G_REGEX_RAW, 0, NULL);
-  g_autoptr(GHashTable) words = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   GArray *items = g_array_new(FALSE, FALSE, sizeof(WplItem));
   g_array_set_clear_func(items, item_clear);
   for (size_t at = strspn(code, " \t\n"); code[at]; at += strspn(code + at, " \t\n")) {
@@ -88,7 +159,6 @@ GArray *wpl_items_of(const char *code, const char *macros) {
     g_array_append_val(items, item);
     at = item.end;
   }
-  add_words(words, macros, strlen(macros));
-  keep_what_is_called(items, code, words);
+  find_what_is_needed(items, code, macros);
   return items;
 }

@@ -15,4 +15,4 @@ typedef struct {
 
 /* Of WplItem. `code` has no comments, literals or directives, and `macros` has its #define lines.
  */
-GArray *wpl_items_of(const char *code, const char *macros);
+GArray *wpl_items_of(const char *code, GStrv macros);

@@ -44,7 +44,8 @@ static char *undo_typesetting(const char *text) {
       {"\r\n", "\n"}, {"\r", "\n"}, {"\u00A0", " "}, {"\u200B", ""}, {"\uFEFF", ""}, {"“", "\""},
       {"”", "\""},    {"‘", "'"},   {"’", "'"},      {"−", "-"},     {"–", "-"}};
   g_autoptr(GString) plain = g_string_new(text);
-  g_autoptr(GRegex) fence = g_regex_new("^(```|%%).*$", RAW, 0, NULL);
+  g_autoptr(GRegex) fence =
+      g_regex_new("^(```|%%|!(\\./|(nv[\\w-]+|nsys|ncu|pip) )).*$", RAW, 0, NULL);
   for (size_t i = 0; i < G_N_ELEMENTS(swaps); i++)
     g_string_replace(plain, swaps[i][0], swaps[i][1], 0);
   return g_regex_replace_literal(fence, plain->str, -1, 0, "", 0, NULL);
@@ -76,8 +77,8 @@ static char *code_of(const char *text) {
 }
 
 /* Gives the macros' definitions. */
-static char *skip_directives(const Scan *scan) {
-  GString *macros = g_string_new(NULL);
+static GStrv skip_directives(const Scan *scan) {
+  GPtrArray *macros = g_ptr_array_new();
   char *code = scan->code;
   for (size_t at = 0, end = 0; code[at]; at = end + (code[end] != '\0')) {
     end = at + strcspn(code + at, "\n");
@@ -96,11 +97,12 @@ static char *skip_directives(const Scan *scan) {
       blank(scan->source->text, at, comment ? (size_t)(comment - scan->source->text) : end);
     }
     if (has(code + at, end - at, "\\A\\s*#\\s*define"))
-      g_string_append_len(macros, code + at, (gssize)(end - at));
+      g_ptr_array_add(macros, g_strndup(code + at, end - at));
     blank(code, at, end);
     memset(scan->is_directive + at, true, end - at);
   }
-  return g_string_free(macros, FALSE);
+  g_ptr_array_add(macros, NULL);
+  return (GStrv)g_ptr_array_free(macros, FALSE);
 }
 
 /* The last word of each parameter. */
@@ -129,8 +131,8 @@ static void add_kernel(const Scan *scan, const WplItem *item) {
         (WplKernelHead){g_strdup(item->name), names_among(item->parameters), line_at(scan, mark)};
 }
 
-static void read_items(const Scan *scan, const char *macros) {
-  const bool is_whole_program = has(scan->code, strlen(scan->code), "\\bmain\\s*\\(|<<<");
+static void read_items(const Scan *scan, GStrv macros) {
+  const bool is_whole_program = has(scan->code, strlen(scan->code), "\\bmain\\s*\\(|<< ?<");
   g_autoptr(GArray) items = wpl_items_of(scan->code, macros);
   bool has_told = false;
   for (size_t i = 0; i < items->len; i++) {
@@ -200,7 +202,7 @@ WplSource *wpl_source_new(const char *text, GArray *diagnostics) {
                  WPL_UNKNOWN,
                  .has_dynamic_shared = has(code, strlen(code), "\\bextern\\s+__shared__")};
   read_launch_line(&scan);
-  g_autofree char *macros = skip_directives(&scan);
+  g_auto(GStrv) macros = skip_directives(&scan);
   read_items(&scan, macros);
   return source;
 }
