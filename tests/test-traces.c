@@ -45,11 +45,6 @@ static char *contents_of(const char *name, size_t *length) {
   return bytes;
 }
 
-static bool is_incomplete(const WplRun *run) {
-  return run->warnings->len > 0 &&
-         g_str_equal(g_array_index(run->warnings, WplWarning, 0).kind, "incomplete");
-}
-
 static void assert_is_the_program(const WplRun *run) {
   static const struct {
     const char *name;
@@ -97,6 +92,9 @@ static void test_every_format(void) {
     assert_is_the_program(run_at(runs, 0));
     assert_is_the_program(packed);
     assert_is_the_program(saved);
+    assert_shell("warpline export saved -o exported.json", 0, "");
+    g_autoptr(WplRun) exported = open_trace("exported.json");
+    assert_is_the_program(exported);
     g_assert_cmpstr(saved->program, ==, names[i]);
     assert_shell("! grep hunter2 saved && cat packed | warpline summary /dev/stdin", 0, "1 kernel");
 
@@ -176,7 +174,7 @@ static void test_cut_off(void) {
       g_assert_true(runs || (n_spans == 0 && error->code == WPL_CAUSE_BAD_FILE));
       if (!runs)
         continue;
-      g_assert_true(is_incomplete(run_at(runs, 0)));
+      g_assert_nonnull(wpl_run_find_warning(run_at(runs, 0), "incomplete"));
       g_assert_cmpuint(run_at(runs, 0)->spans.count, >=, n_spans);
       n_spans = run_at(runs, 0)->spans.count;
     }
@@ -196,6 +194,77 @@ static void test_bare_words(void) {
     g_assert_cmpuint(spans->count, ==, 1);
     assert_contains(wpl_spans_name(spans, spans->items[0].name), word);
   }
+}
+
+static void test_whole_graphs(void) {
+  make_files();
+  run_sql(
+      "nsight",
+      "CREATE TABLE CUPTI_ACTIVITY_KIND_GRAPH_TRACE (start, end, streamId, graphId);"
+      "INSERT INTO CUPTI_ACTIVITY_KIND_GRAPH_TRACE VALUES (7000, 7400, 7, 2), (8000, 8500, 7, 2)");
+  g_autoptr(WplRun) run = open_trace("nsight");
+  g_assert_cmpint(run->totals.kinds[WPL_SPAN_KERNEL].duration_ns, ==, 1200);
+  g_assert_cmpuint(run->warnings->len, ==, 1);
+  assert_contains(wpl_run_find_warning(run, "whole-graphs")->message, "--cuda-graph-trace=node");
+  assert_shell("warpline summary nsight", 0, "CUDA graph 2");
+}
+
+#define KERNEL_AT(time) "{\"ph\":\"X\",\"cat\":\"kernel\",\"dur\":2,\"ts\":" time "}"
+
+static void test_events_without_times(void) {
+  static const struct {
+    const char *text;
+    size_t n_spans;
+  } cases[] = {{"[" KERNEL_AT("0") "," KERNEL_AT("1623143089861000") "]", 1},
+               {"[" KERNEL_AT("7340000000000") "," KERNEL_AT("0") "]", 1},
+               {"[{\"ph\":\"B\",\"ts\":1}," KERNEL_AT("5") "]", 1},
+               {"[" KERNEL_AT("0") "," KERNEL_AT("60000000") "]", 2}};
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(GPtrArray) runs = parse_runs(cases[i].text);
+    g_assert_cmpuint(run_at(runs, 0)->spans.count, ==, cases[i].n_spans);
+    g_assert_cmpint(wpl_run_find_warning(run_at(runs, 0), "left-out") != NULL, ==,
+                    cases[i].n_spans == 1);
+  }
+  make_files();
+  run_sql("nsight", "UPDATE NVTX_EVENTS SET end = NULL");
+  assert_shell("warpline summary nsight", 0, "2 events were found with no usable times");
+}
+
+/* The file is several pieces long, so that some damage lies at their edges. */
+static void test_bad_names_cost_their_events(void) {
+  static const char *const bad[] = {"\xFF\xC3", "a\x01", "C:\\Users\\", "say \"hi\"", "two\nlines"};
+  for (size_t i = 0; i < 2 * G_N_ELEMENTS(bad); i++) {
+    g_autoptr(GString) text =
+        g_string_new(i % 2 ? "[" KERNEL_AT("1") : "{\"traceEvents\":[" KERNEL_AT("1"));
+    for (size_t n = 0; n < 9000; n++)
+      g_string_append_printf(
+          text, ",\n{\"ph\":\"X\",\"name\":\"%s\",\"ts\":1,\"dur\":%zu},\n" KERNEL_AT("3"),
+          bad[i / 2], n);
+    g_autoptr(GPtrArray) runs = parse_runs(g_string_append(text, i % 2 ? "]" : "]}")->str);
+    const WplRun *run = run_at(runs, 0);
+    g_assert_cmpint(run->totals.kinds[WPL_SPAN_KERNEL].count, ==, 9001);
+    if (i < 2)
+      g_assert_true(run->spans.count == 18001 && run->warnings->len == 0);
+    else
+      assert_contains(wpl_run_find_warning(run, "incomplete")->message,
+                      "past damage in 9,000 places");
+  }
+}
+
+static void test_gzip_of_several_members(void) {
+  make_files();
+  assert_shell("split -b 99 --filter=gzip pytorch > joined", 0, "");
+  g_autoptr(WplRun) run = open_trace("joined");
+  assert_is_the_program(run);
+}
+
+static void test_cut_off_trace_fails_a_comparison(void) {
+  make_files();
+  assert_shell("head -c -30 pytorch > cut; warpline compare pytorch cut --format=tap", 0,
+               "# B: Warning: The trace is incomplete");
+  assert_shell("warpline compare pytorch cut --format=json", 0, "\"kind\":\"incomplete\"");
+  assert_shell("warpline compare pytorch cut --fail-if-slower=5", 1, "B is not a whole trace");
+  assert_shell("warpline compare cut pytorch --fail-if-slower=5", 1, "no baseline");
 }
 
 static void test_damage(void) {
@@ -265,6 +334,12 @@ int main(int argc, char **argv) {
   g_test_add_func("/traces/limits", test_limits);
   g_test_add_func("/traces/cut-off", test_cut_off);
   g_test_add_func("/traces/bare-words", test_bare_words);
+  g_test_add_func("/traces/whole-graphs", test_whole_graphs);
+  g_test_add_func("/traces/events-without-times", test_events_without_times);
+  g_test_add_func("/traces/bad-names-cost-their-events", test_bad_names_cost_their_events);
+  g_test_add_func("/traces/gzip-of-several-members", test_gzip_of_several_members);
+  g_test_add_func("/traces/cut-off-trace-fails-a-comparison",
+                  test_cut_off_trace_fails_a_comparison);
   g_test_add_func("/traces/damage", test_damage);
   g_test_add_func("/traces/own-export-keeps-its-totals", test_own_export_keeps_its_totals);
   g_test_add_func("/traces/real-files", test_real_files);

@@ -6,6 +6,7 @@
 #include "explain/compare.h"
 #include "explain/wording.h"
 #include "formats/csv.h"
+#include "formats/fields.h"
 #include "formats/json.h"
 #include "formats/tap.h"
 #include "model/i18n.h"
@@ -24,6 +25,11 @@ static bool are_counterparts(const WplRequest *a, const WplRequest *b) {
   return g_strcmp0(a->sample, b->sample) == 0 && a->mode == b->mode && a->size == b->size;
 }
 
+static bool lacks_work(const WplRun *run) {
+  return run && (wpl_run_find_warning(run, "incomplete") || wpl_run_find_warning(run, "dropped") ||
+                 wpl_run_find_warning(run, "unrecorded"));
+}
+
 /* A test suite must not pass because a run went missing, broke, or was quick but wrong. */
 static const char *judge(const Pair *pair, double percent) {
   if (isnan(percent))
@@ -34,6 +40,9 @@ static const char *judge(const Pair *pair, double percent) {
     return _("A did not give a correct result, so it is no baseline");
   if (pair->a && wpl_run_time_ns(pair->a) > 0 && (!pair->b || wpl_run_time_ns(pair->b) <= 0))
     return _("B has no time for this run");
+  if (lacks_work(pair->a) || lacks_work(pair->b))
+    return lacks_work(pair->b) ? _("B is not a whole trace")
+                               : _("A is not a whole trace, so it is no baseline");
   if (pair->comparison.outcome == WPL_OUTCOME_SLOWER &&
       100 * (double)(wpl_run_time_ns(pair->b) - wpl_run_time_ns(pair->a)) >
           percent * (double)wpl_run_time_ns(pair->a))
@@ -100,6 +109,13 @@ static bool are_traces(const Pair *pair) {
   return pair->a && pair->b && pair->a->program && pair->b->program;
 }
 
+static void write_warnings(WplSink *out, const char *indent, const WplRun *run) {
+  for (size_t i = 0; run && i < run->warnings->len; i++) {
+    g_autofree char *message = wpl_printable(g_array_index(run->warnings, WplWarning, i).message);
+    wpl_sink_printf(out, _("%sWarning: %s\n"), indent, message);
+  }
+}
+
 static void write_side(WplSink *out, const char *letter, const WplRun *run) {
   if (!run)
     return;
@@ -114,10 +130,7 @@ static void write_side(WplSink *out, const char *letter, const WplRun *run) {
                  12);
   wpl_sink_printf(out, "%s · %s · %s · %s\n", title, settings, source,
                   wpl_status_title(run->status));
-  for (size_t i = 0; i < run->warnings->len; i++) {
-    g_autofree char *message = wpl_printable(g_array_index(run->warnings, WplWarning, i).message);
-    wpl_sink_printf(out, _("  Warning: %s\n"), message);
-  }
+  write_warnings(out, "  ", run);
 }
 
 static void write_text(WplSink *out, const Pair *pair, size_t number) {
@@ -143,6 +156,8 @@ static void write_tap(WplSink *out, const Pair *pair, size_t number) {
                   description);
   if (pair->failure)
     wpl_sink_printf(out, "# %s\n", pair->failure);
+  write_warnings(out, "# A: ", pair->a);
+  write_warnings(out, "# B: ", pair->b);
 }
 
 static void write_csv(WplSink *out, const Pair *pair, size_t number) {
@@ -173,6 +188,7 @@ static void put_side(WplJsonWriter *writer, const char *key, const WplRun *run) 
   wpl_json_put_string(writer, "source", source);
   wpl_json_put_string(writer, "status", wpl_status_names[run->status]);
   wpl_json_put_count(writer, "total_ns", time_of(run));
+  wpl_fields_write_array(writer, "warnings", wpl_warning_fields, run->warnings);
   wpl_json_end(writer);
 }
 

@@ -41,6 +41,25 @@ static void put_sizes(WplJsonWriter *writer, const char *key, const uint32_t siz
   wpl_json_end(writer);
 }
 
+/* What a trace's findings rest on, under PyTorch's names where it has them. */
+static void put_traced_facts(WplJsonWriter *writer, const WplSpan *span,
+                             const WplSpanDetail *detail) {
+  const struct {
+    const char *key;
+    int64_t value;
+  } counts[] = {{"device", detail->device},
+                {"correlation", span->correlation ? (int64_t)span->correlation : WPL_UNKNOWN},
+                {"registers per thread", detail->registers},
+                {"shared memory", detail->shared_bytes},
+                {"range", detail->is_range ? 1 : WPL_UNKNOWN}};
+  const char *memory = wpl_names_get(wpl_host_memory_names, (int)detail->memory);
+  for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
+    if (counts[i].value >= 0)
+      wpl_json_put_count(writer, counts[i].key, counts[i].value);
+  if (memory)
+    wpl_json_put_string(writer, "host memory", memory);
+}
+
 static void write_slice(const Thread *thread, const WplSpan *span) {
   WplJsonWriter *writer = thread->writer;
   const WplSpans *spans = &thread->run->spans;
@@ -66,6 +85,8 @@ static void write_slice(const Thread *thread, const WplSpan *span) {
     put_sizes(writer, "grid", detail->grid);
     put_sizes(writer, "block", detail->block);
   }
+  if (thread->run->program)
+    put_traced_facts(writer, span, detail);
   wpl_json_end(writer);
   wpl_json_end(writer);
 }

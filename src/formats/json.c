@@ -81,6 +81,14 @@ WplJsonParser *wpl_json_parser_new(WplJsonHandler handler, void *data) {
   return parser;
 }
 
+void wpl_json_parser_allow_any_bytes(WplJsonParser *parser) {
+  yajl_config(parser->yajl, yajl_dont_validate_strings, 1);
+}
+
+size_t wpl_json_parser_stopped_at(const WplJsonParser *parser) {
+  return yajl_get_bytes_consumed(parser->yajl);
+}
+
 void wpl_json_parser_free(WplJsonParser *parser) {
   yajl_free(parser->yajl);
   g_clear_error(&parser->error);

@@ -38,6 +38,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WplJsonParser, wpl_json_parser_free)
 bool wpl_json_parser_feed(WplJsonParser *parser, const char *bytes, size_t length, GError **error);
 bool wpl_json_parser_finish(WplJsonParser *parser, GError **error);
 
+/* Strings then need not be UTF-8. */
+void wpl_json_parser_allow_any_bytes(WplJsonParser *parser);
+
+/* How far it got into the piece that failed. */
+size_t wpl_json_parser_stopped_at(const WplJsonParser *parser);
+
 /* Reads a count or a time. Null gives WPL_UNKNOWN; a fraction is rounded. False for anything
  * else, and for what is negative or too large. */
 bool wpl_json_token_to_count(const WplJsonToken *token, int64_t *count);

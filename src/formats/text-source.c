@@ -79,6 +79,19 @@ static bool fail_to_convert(const Stage *stage, bool ran_out, GError **error) {
 
 static bool refill(WplTextSource *source, size_t index, GError **error);
 
+/* Gzip files that were joined, or packed in blocks, have one member after another. */
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_STAGES
+static bool end_member(WplTextSource *source, size_t index, GError **error) {
+  Stage *stage = &source->stages[index];
+  const Stage *input = stage - 1;
+  if (input->start == input->end && !input->finished && !refill(source, index - 1, error))
+    return false;
+  stage->finished = !G_IS_ZLIB_DECOMPRESSOR(stage->converter) || input->start == input->end ||
+                    input->bytes[input->start] != '\x1F';
+  g_converter_reset(stage->converter);
+  return true;
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_STAGES
 static bool convert(WplTextSource *source, size_t index, size_t *n_made, GError **error) {
   Stage *stage = &source->stages[index];
@@ -97,7 +110,8 @@ static bool convert(WplTextSource *source, size_t index, size_t *n_made, GError 
     if (cause && (!ran_out || input->finished))
       return fail_to_convert(stage, ran_out, error);
     input->start += n_taken;
-    stage->finished = result == G_CONVERTER_FINISHED;
+    if (result == G_CONVERTER_FINISHED && !end_member(source, index, error))
+      return false;
     hungry = ran_out || input->start == input->end;
   }
   return true;

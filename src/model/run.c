@@ -96,6 +96,13 @@ void wpl_run_warn(WplRun *run, const char *kind, const char *format, ...) {
   g_array_append_val(run->warnings, warning);
 }
 
+const WplWarning *wpl_run_find_warning(const WplRun *run, const char *kind) {
+  for (size_t i = 0; i < run->warnings->len; i++)
+    if (g_strcmp0(g_array_index(run->warnings, WplWarning, i).kind, kind) == 0)
+      return &g_array_index(run->warnings, WplWarning, i);
+  return NULL;
+}
+
 void wpl_run_finish(WplRun *run) {
   wpl_spans_sort(&run->spans);
   run->totals = wpl_totals_of(&run->spans);

@@ -123,6 +123,9 @@ void wpl_run_set_error(WplRun *run, const GError *error);
 
 void wpl_run_warn(WplRun *run, const char *kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+/* NULL if it has none of that kind. */
+const WplWarning *wpl_run_find_warning(const WplRun *run, const char *kind);
+
 /* Sorts and sums the spans. Call it once they are all there. */
 void wpl_run_finish(WplRun *run);
 

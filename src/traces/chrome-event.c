@@ -23,6 +23,8 @@ typedef enum {
   KEY_BYTES,
   KEY_REGISTERS,
   KEY_SHARED,
+  KEY_MEMORY,
+  KEY_RANGE,
   KEY_GRID,
   KEY_BLOCK,
   KEY_OTHER,
@@ -59,6 +61,8 @@ static const Word keys[KEY_OTHER] = {WORD("ph"),
                                      WORD("bytes"),
                                      WORD("registers per thread"),
                                      WORD("shared memory"),
+                                     WORD("host memory"),
+                                     WORD("range"),
                                      WORD("grid"),
                                      WORD("block")};
 
@@ -123,6 +127,10 @@ void wpl_chrome_events_free(WplChromeEvents *self) {
 
 size_t wpl_chrome_events_count(const WplChromeEvents *self) {
   return self->count;
+}
+
+void wpl_chrome_events_finish(WplChromeEvents *self) {
+  wpl_trace_leave_out(self->trace, self->open->len);
 }
 
 static inline bool token_is(const WplJsonToken *token, const Word *word) {
@@ -193,6 +201,14 @@ static void read_category(Pending *now, const WplJsonToken *token) {
   }
 }
 
+static WplHostMemory read_memory(const WplJsonToken *token) {
+  for (WplHostMemory memory = 0; wpl_host_memory_names[memory]; memory++)
+    if (token_is(token,
+                 &(Word){wpl_host_memory_names[memory], strlen(wpl_host_memory_names[memory])}))
+      return memory;
+  return WPL_HOST_MEMORY_UNKNOWN;
+}
+
 static void read_value(WplChromeEvents *self, const WplJsonToken *token) {
   WplTraceEvent *event = &self->now.event;
   int64_t *const numbers[KEY_OTHER] = {
@@ -216,6 +232,13 @@ static void read_value(WplChromeEvents *self, const WplJsonToken *token) {
   case KEY_START:
   case KEY_DURATION:
     *(self->key == KEY_START ? &event->start_ns : &self->now.duration_ns) = read_time(token);
+    break;
+  case KEY_MEMORY:
+    event->detail.memory = read_memory(token);
+    break;
+  case KEY_RANGE:
+    self->now.role =
+        self->now.role == ROLE_CALL && read_number(token) == 1 ? ROLE_RANGE : self->now.role;
     break;
   default:
     if (numbers[self->key])
@@ -294,8 +317,10 @@ static bool end_event(WplChromeEvents *self, GError **error) {
   if (now->phase != 'B' && (now->phase != 'X' || now->role == ROLE_NONE))
     return true;
   now->event.name = wpl_trace_name(self->trace, self->name->str, self->name->len);
-  if (now->phase == 'B' && self->open->len == MAX_OPEN)
+  if (now->phase == 'B' && self->open->len == MAX_OPEN) {
     g_array_remove_range(self->open, 0, MAX_OPEN / 2);
+    wpl_trace_leave_out(self->trace, MAX_OPEN / 2);
+  }
   if (now->phase == 'B') {
     g_array_append_val(self->open, *now);
     return true;

@@ -13,5 +13,8 @@ void wpl_chrome_events_free(WplChromeEvents *self);
 bool wpl_chrome_events_add(WplChromeEvents *events, const WplJsonToken *token, size_t depth,
                            GError **error);
 
+/* Counts those that began and never ended as left out. */
+void wpl_chrome_events_finish(WplChromeEvents *self);
+
 /* How many objects so far had a phase, as only a trace's have. */
 size_t wpl_chrome_events_count(const WplChromeEvents *self);

@@ -1,13 +1,15 @@
 #include "traces/chrome.h"
 
 #include "formats/json-tree.h"
+#include "model/i18n.h"
+#include "model/units.h"
 #include "traces/chrome-event.h"
+#include "traces/mending.h"
 
 #include <string.h>
 
-/* Longer than `\": -Infinity`, so that one is never split between two pieces. */
-#define HELD_BYTES 16
-#define BLOCK_BYTES 64
+/* Longer than `\": -Infinity` or the start of an event, so that neither is split between pieces. */
+#define HELD_BYTES 32
 
 typedef enum {
   PART_OTHER,
@@ -25,6 +27,9 @@ struct WplChromeReader {
   size_t event_depth; /* of the events' braces: 1 in a bare array, and else 2 */
   Part part;
   bool has_events_key;
+  bool is_lost; /* in a damaged event, and looking for the next */
+  int64_t n_damaged;
+  GError *first_damage;
 };
 
 static bool is_key(const WplJsonToken *token, const char *key) {
@@ -59,11 +64,18 @@ static bool on_token(void *data, const WplJsonToken *token, GError **error) {
   return on_outer_token(self, token, depth, error);
 }
 
+static void start_parser(WplChromeReader *self) {
+  g_clear_pointer(&self->parser, wpl_json_parser_free);
+  self->parser = wpl_json_parser_new(on_token, self);
+  self->depth = 0;
+  wpl_json_parser_allow_any_bytes(self->parser);
+}
+
 WplChromeReader *wpl_chrome_reader_new(const WplLimits *limits) {
   WplChromeReader *self = g_new0(WplChromeReader, 1);
   self->trace = wpl_trace_new(limits);
   self->events = wpl_chrome_events_new(self->trace);
-  self->parser = wpl_json_parser_new(on_token, self);
+  start_parser(self);
   self->text = g_string_new(NULL);
   return self;
 }
@@ -74,46 +86,39 @@ void wpl_chrome_reader_free(WplChromeReader *self) {
   wpl_chrome_events_free(self->events);
   wpl_trace_free(self->trace);
   g_string_free(self->text, TRUE);
+  g_clear_error(&self->first_damage);
   g_free(self);
 }
 
-/* Whether `at` begins the value of a member: it follows a real quote and a colon. */
-static bool begins_value(const char *text, const char *at) {
-  at -= at > text && at[-1] == '-';
-  while (at > text && at[-1] == ' ')
-    at--;
-  return at - text >= 2 && at[-1] == ':' && at[-2] == '"' && (at - text == 2 || at[-3] != '\\');
+static void resume_among_events(WplChromeReader *self) {
+  const char *opening = self->event_depth == 1 ? "[" : "{\"traceEvents\":[";
+  start_parser(self);
+  self->is_lost = !wpl_json_parser_feed(self->parser, opening, strlen(opening), NULL);
 }
 
-/* PyTorch writes inf and nan bare, which is not JSON. Each becomes an empty string. */
-static void mend_number(const char *text, char *at) {
-  static const char *const words[] = {"inf", "nan", "NaN", "Infinity"};
-  for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
-    const size_t length = strlen(words[i]);
-    if (*at != *words[i] || strncmp(at, words[i], length) != 0 || !at[length] ||
-        !strchr(",} \r\n", at[length]) || !begins_value(text, at))
-      continue;
-    memset(at - (at[-1] == '-'), ' ', length + (at[-1] == '-'));
-    at[0] = at[1] = '"';
+/* PyTorch writes names with stray quotes, backslashes and control characters, and it puts the
+ * GPU's events last. So an event that is not JSON costs only itself. */
+static bool parse(WplChromeReader *self, size_t length, GError **error) {
+  const char *end = self->text->str + length;
+  for (const char *at = self->text->str; at < end;) {
+    g_autoptr(GError) cause = NULL;
+    if (self->is_lost && !(at = wpl_find_event(at, end)))
+      break;
+    if (self->is_lost)
+      resume_among_events(self);
+    if (wpl_json_parser_feed(self->parser, at, (size_t)(end - at), &cause))
+      break;
+    if (cause->code != WPL_CAUSE_BAD_FILE || self->part != PART_EVENTS ||
+        self->depth < self->event_depth || !wpl_chrome_reader_is_sure(self)) {
+      g_propagate_error(error, g_steal_pointer(&cause));
+      return false;
+    }
+    at += CLAMP(wpl_json_parser_stopped_at(self->parser), 1, (size_t)(end - at));
+    self->is_lost = true;
+    if (self->n_damaged++ == 0)
+      self->first_damage = g_steal_pointer(&cause);
   }
-}
-
-/* It has no branch, so that the compiler makes it a few vector instructions. */
-static bool may_begin_such_a_word(const char *block) {
-  uint8_t found = 0;
-  for (size_t i = 0; i < BLOCK_BYTES; i++)
-    found |= ((block[i + 1] == 'n') & (block[i + 2] == 'f')) |
-             ((block[i + 1] == 'a') & ((block[i + 2] == 'n') | (block[i + 2] == 'N')));
-  return found;
-}
-
-static void mend_numbers(GString *text) {
-  for (size_t start = 0; start < text->len; start += BLOCK_BYTES) {
-    if (start + BLOCK_BYTES + 2 <= text->len && !may_begin_such_a_word(text->str + start))
-      continue;
-    for (size_t i = start; i < MIN(start + BLOCK_BYTES, text->len); i++)
-      mend_number(text->str, text->str + i);
-  }
+  return true;
 }
 
 /* A bare array may lack its closing bracket, and may have a comma before it. */
@@ -122,10 +127,9 @@ static bool finish_text(WplChromeReader *self, GError **error) {
   g_string_truncate(text, strlen(g_strchomp(text->str)));
   if (self->event_depth == 1 && g_str_has_suffix(text->str, "]"))
     g_string_truncate(text, text->len - 1);
-  if (!wpl_json_parser_feed(self->parser, text->str, text->len, error))
-    return false;
-  return (self->event_depth == 1 && self->depth == 1) ||
-         wpl_json_parser_finish(self->parser, error);
+  return parse(self, text->len, error) &&
+         (self->is_lost || (self->event_depth == 1 && self->depth == 1) ||
+          wpl_json_parser_finish(self->parser, error));
 }
 
 bool wpl_chrome_reader_feed(WplChromeReader *self, const char *bytes, size_t length,
@@ -133,9 +137,9 @@ bool wpl_chrome_reader_feed(WplChromeReader *self, const char *bytes, size_t len
   if (length == 0)
     return finish_text(self, error);
   g_string_append_len(self->text, bytes, (gssize)length);
-  mend_numbers(self->text);
+  wpl_mend_numbers(self->text);
   const size_t n_ready = self->text->len - MIN(self->text->len, HELD_BYTES);
-  const bool ok = wpl_json_parser_feed(self->parser, self->text->str, n_ready, error);
+  const bool ok = parse(self, n_ready, error);
   g_string_erase(self->text, 0, (gssize)n_ready);
   return ok;
 }
@@ -150,14 +154,26 @@ static void name_device(WplRun *run, const WplJson *devices) {
   while (first < run->spans.count && run->spans.items[first].kind == WPL_SPAN_HOST)
     first++;
   for (size_t i = 0; first < run->spans.count && i < wpl_json_length(devices); i++) {
+    const char *name = wpl_json_string(wpl_json_item(devices, i), "name");
     int64_t id = WPL_UNKNOWN;
     wpl_json_to_count(wpl_json_member(wpl_json_item(devices, i), "id"), &id);
     if (!run->device.name &&
         id == MAX(wpl_spans_detail(&run->spans, &run->spans.items[first])->device, 0))
-      run->device.name = g_strdup(wpl_json_string(wpl_json_item(devices, i), "name"));
+      run->device.name = name ? g_utf8_make_valid(name, -1) : NULL;
   }
   if (run->device.name)
     run->device.kind = strstr(run->device.name, "AMD") ? WPL_DEVICE_OTHER : WPL_DEVICE_CUDA;
+}
+
+/* After the first damage the parser's count of bytes is off, so later trouble is not quoted. */
+static void warn_of_damage(WplChromeReader *self, const GError *trouble) {
+  const int64_t n_places = self->n_damaged + (trouble != NULL);
+  const bool is_read_to_end = !trouble && !self->is_lost;
+  g_autofree char *cause = g_strdup_printf(
+      is_read_to_end ? _("it was read on past damage in %s. At the first, %s")
+                     : _("it ends early, and has damage in %s. At the first, %s"),
+      wpl_format_plural(n_places, "%s place", "%s places").text, self->first_damage->message);
+  wpl_trace_mark_incomplete(self->trace, cause);
 }
 
 WplRun *wpl_chrome_reader_finish(WplChromeReader *self, const GError *trouble, GError **error) {
@@ -165,8 +181,11 @@ WplRun *wpl_chrome_reader_finish(WplChromeReader *self, const GError *trouble, G
     g_propagate_error(error, g_error_copy(trouble));
     return NULL;
   }
-  if (trouble)
+  if (self->first_damage)
+    warn_of_damage(self, trouble);
+  else if (trouble)
     wpl_trace_mark_incomplete(self->trace, trouble->message);
+  wpl_chrome_events_finish(self->events);
   name_device(wpl_trace_run(self->trace), self->devices.root);
   return wpl_trace_finish(self->trace, error);
 }

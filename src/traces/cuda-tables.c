@@ -1,5 +1,9 @@
 /* The tables of kernels, copies and memsets, which Nsight Systems and nvprof keep alike. */
+#include "model/i18n.h"
 #include "traces/database.h"
+
+#include <inttypes.h>
+#include <string.h>
 
 #define COMMON_COLUMNS "start", "end", "deviceId", "streamId", "correlationId", "globalPid", "bytes"
 
@@ -91,6 +95,22 @@ static bool take_memset(const WplRecord *record, void *is_nsight, GError **error
   return wpl_trace_add(record->database->trace, &event, error);
 }
 
+static const char *const graph_columns[] = {COMMON_COLUMNS, "graphId", NULL};
+
+/* Unless told otherwise, Nsight Systems times each launch of a graph only as a whole. */
+static bool take_graph(const WplRecord *record, void *is_nsight, GError **error) {
+  WplTrace *trace = record->database->trace;
+  WplTraceEvent event = work_of(record);
+  const int64_t id = wpl_record_number(record, OWN);
+  const WplText name = wpl_text_printf(id >= 0 ? "CUDA graph %" PRId64 : "CUDA graph", id);
+  event.name = wpl_trace_name(trace, name.text, strlen(name.text));
+  if (!wpl_run_find_warning(wpl_trace_run(trace), "whole-graphs"))
+    wpl_run_warn(wpl_trace_run(trace), "whole-graphs",
+                 _("Each CUDA graph counts as one kernel, with its copies and pauses. To see into "
+                   "them, profile with --cuda-graph-trace=node."));
+  return wpl_trace_add(trace, &event, error);
+}
+
 bool wpl_database_read_work(WplDatabase *database, bool is_nsight, GError **error) {
   static const struct {
     const char *name;
@@ -100,7 +120,8 @@ bool wpl_database_read_work(WplDatabase *database, bool is_nsight, GError **erro
                 {"CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL", kernel_columns, take_kernel},
                 {"CUPTI_ACTIVITY_KIND_MEMCPY", copy_columns, take_copy},
                 {"CUPTI_ACTIVITY_KIND_MEMCPY2", copy_columns, take_copy},
-                {"CUPTI_ACTIVITY_KIND_MEMSET", copy_columns, take_memset}};
+                {"CUPTI_ACTIVITY_KIND_MEMSET", copy_columns, take_memset},
+                {"CUPTI_ACTIVITY_KIND_GRAPH_TRACE", graph_columns, take_graph}};
   for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
     if (!wpl_database_scan(database, tables[i].name, tables[i].columns, tables[i].take, &is_nsight,
                            error))

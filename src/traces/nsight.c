@@ -41,7 +41,7 @@ static bool take_range(const WplRecord *record, void *data, GError **error) {
   WplTraceEvent event = host_event_of(record);
   const int64_t type = wpl_record_number(record, TYPE);
   const char *text = wpl_record_text(record, TEXT);
-  if ((type != NVTX_PUSHED_RANGE && type != NVTX_STARTED_RANGE) || event.end_ns < 0)
+  if (type != NVTX_PUSHED_RANGE && type != NVTX_STARTED_RANGE)
     return true;
   event.name = text ? wpl_trace_name(record->database->trace, text, strlen(text))
                     : wpl_record_name(record, TEXT_ID, WPL_NAME_PLAIN);

@@ -10,6 +10,8 @@
 #define N_RECENT 1024
 #define MAX_NAME_BYTES 4096
 
+#define HOUR_NS (3600 * WPL_NS_PER_S)
+
 /* Each back reference can double a demangled name. */
 #define MAX_STRANGE_REFERENCES 32
 
@@ -200,9 +202,33 @@ void wpl_trace_mark_incomplete(WplTrace *trace, const char *cause) {
   wpl_run_warn(trace->run, "incomplete", _("The trace is incomplete: %s."), cause);
 }
 
+/* PyTorch gives a start of 0 to work that CUPTI failed to time. That is told from a real 0 by the
+ * clock of all the rest, which then started long before. */
+static void leave_out_untimed(WplTrace *trace) {
+  WplSpans *spans = &trace->run->spans;
+  int64_t first_ns = INT64_MAX;
+  size_t n_kept = 0;
+  for (size_t i = 0; i < spans->count && first_ns > HOUR_NS; i++)
+    first_ns = MIN(first_ns, spans->items[i].start_ns ?: INT64_MAX);
+  if (first_ns <= HOUR_NS || first_ns == INT64_MAX)
+    return;
+  for (size_t i = 0; i < spans->count; i++) {
+    const WplSpan span = spans->items[i];
+    if (span.start_ns > 0 || (span.kind == WPL_SPAN_HOST && span.duration_ns > 0))
+      spans->items[n_kept++] = span;
+  }
+  trace->n_left_out += (int64_t)(spans->count - n_kept);
+  spans->count = n_kept;
+}
+
+void wpl_trace_leave_out(WplTrace *trace, size_t n_events) {
+  trace->n_left_out += (int64_t)n_events;
+}
+
 WplRun *wpl_trace_finish(WplTrace *trace, GError **error) {
   WplSpans *spans = &trace->run->spans;
   int64_t origin_ns = INT64_MAX;
+  leave_out_untimed(trace);
   for (size_t i = 0; i < spans->count; i++)
     origin_ns = MIN(origin_ns, spans->items[i].start_ns);
   for (size_t i = 0; i < spans->count; i++) {

@@ -52,6 +52,9 @@ WplHostMemory wpl_cupti_memory(int64_t kind);
 /* An event whose times make no sense is counted and left out. Fails with WPL_CAUSE_TOO_BIG. */
 bool wpl_trace_add(WplTrace *trace, const WplTraceEvent *event, GError **error);
 
+/* Counts events that had no usable times, and never came to wpl_trace_add(). */
+void wpl_trace_leave_out(WplTrace *trace, size_t n_events);
+
 /* Warns that the rest is missing, for a cause such as "it is cut off". */
 void wpl_trace_mark_incomplete(WplTrace *trace, const char *cause);
 
