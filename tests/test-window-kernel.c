@@ -49,7 +49,9 @@ static void test_errors_as_one_types(void) {
   g_assert_nonnull(marks);
   ui_do("key ctrl+Return");
   ui_expect("Does not compile");
-  ui_do("key BackSpace BackSpace BackSpace BackSpace BackSpace");
+  ui_do("type 'more;'");
+  ui_expect("Line 5: *more*");
+  ui_do("key --repeat 10 BackSpace");
   ui_expect("It compiles.");
   ui_close();
 }
@@ -167,7 +169,12 @@ static void test_without_nvrtc(void) {
   ui_forget();
   ui_open(NULL);
   ui_do("key alt+5");
-  ui_expect("*libnvrtc, was not found. Install*");
+  GtkWidget *message = ui_expect("*libnvrtc, was not found. Install*");
+  graphene_rect_t bounds;
+  ui_idle(100);
+  g_assert_true(gtk_widget_compute_bounds(message, GTK_WIDGET(editor()), &bounds));
+  g_assert_cmpfloat(bounds.origin.y + bounds.size.height, <=,
+                    gtk_widget_get_height(GTK_WIDGET(editor())));
   ui_do("key alt+1 ctrl+r");
   ui_expect("Correct");
   ui_close();

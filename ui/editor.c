@@ -12,7 +12,7 @@ struct _WplEditor {
   GtkTextView *view;
   GtkTextBuffer *buffer;
   GtkListBox *list;
-  GtkWidget *list_scroller;
+  AdwBin *list_holder;
 };
 
 G_DEFINE_FINAL_TYPE(WplEditor, wpl_editor, GTK_TYPE_BOX)
@@ -105,6 +105,20 @@ static void clear_marks(WplEditor *self) {
   gtk_source_buffer_remove_source_marks(GTK_SOURCE_BUFFER(self->buffer), &start, &end, NULL);
 }
 
+/* A scroller takes no account of wrapping when it asks for its height, so one row does without. */
+static void hold_list(WplEditor *self, bool scrolls) {
+  g_autoptr(GtkWidget) list = g_object_ref(GTK_WIDGET(self->list));
+  GtkWidget *parent = gtk_widget_get_parent(list);
+  if (scrolls == GTK_IS_VIEWPORT(parent))
+    return;
+  g_object_set(parent, "child", NULL, NULL);
+  GtkWidget *child = scrolls ? wpl_scroller_new(list) : list;
+  if (scrolls)
+    g_object_set(child, "propagate-natural-height", TRUE, "max-content-height", 128, "vexpand",
+                 FALSE, NULL);
+  adw_bin_set_child(self->list_holder, child);
+}
+
 void wpl_editor_mark(WplEditor *self, const WplRun *run) {
   g_autofree char *text = wpl_editor_get_text(self);
   const GArray *diagnostics = run->own.diagnostics;
@@ -121,9 +135,7 @@ void wpl_editor_mark(WplEditor *self, const WplRun *run) {
         add_diagnostic(self, &g_array_index(diagnostics, WplDiagnostic, i));
   if (was_compiled && diagnostics->len == 0)
     add_row(self, "object-select-symbolic", "success", _("It compiles."), NULL);
-  /* A scroll bar needs more height than one line does. */
-  g_object_set(self->list_scroller, "vscrollbar-policy",
-               diagnostics->len > 1 ? GTK_POLICY_AUTOMATIC : GTK_POLICY_NEVER, NULL);
+  hold_list(self, diagnostics->len > 1);
 }
 
 static void on_changed(WplEditor *self) {
@@ -156,16 +168,14 @@ static void wpl_editor_init(WplEditor *self) {
   self->list = g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
   gtk_widget_add_css_class(GTK_WIDGET(self->list), "diagnostics");
   wpl_widget_set_name_for_readers(self->list, _("What the compiler says"));
-  self->list_scroller = wpl_scroller_new(GTK_WIDGET(self->list));
-  g_object_set(self->list_scroller, "propagate-natural-height", TRUE, "max-content-height", 128,
-               "vexpand", FALSE, NULL);
+  self->list_holder = g_object_new(ADW_TYPE_BIN, "child", self->list, NULL);
 
   g_object_set(self, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
   gtk_box_append(GTK_BOX(self),
                  g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->view, "vexpand", TRUE,
                               "hscrollbar-policy", GTK_POLICY_EXTERNAL, NULL));
   gtk_box_append(GTK_BOX(self), gtk_separator_new(GTK_ORIENTATION_HORIZONTAL));
-  gtk_box_append(GTK_BOX(self), self->list_scroller);
+  gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->list_holder));
   g_signal_connect_object(buffer, "changed", G_CALLBACK(on_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_swapped(self->list, "row-activated", G_CALLBACK(go_to_row), self);
 }
