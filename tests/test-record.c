@@ -281,6 +281,8 @@ static void test_nothing_to_record(void) {
   assert_shell(RECORD "plain", 127, "say “./plain”");
   assert_shell(RECORD "./plain", 126, "Permission denied");
   assert_shell("chmod +x plain; warpline record -o plain ./plain", 125, "destroy");
+  assert_shell("printf '#!/bin/sh\\r\\n' > dos; chmod +x dos; " RECORD "./dos", 127,
+               "its interpreter");
   assert_shell(RECORD "sh -c 'exit 5'", 5, "never used CUDA");
   assert_shell("WPL_SCRIPT=taken " RECORD SCRIPTED_PROGRAM " tour", 125, "another profiler");
   assert_shell("cat t.warpline", 0, "old");

@@ -35,6 +35,8 @@ static void test_record(void) {
     return;
   record("");
   ui_expect("Name a program*");
+  record("./nowhere 'a|b' \"c;\" \\& >out");
+  ui_expect("“>” needs a shell*");
   record("./nowhere");
   ui_expect("*“./nowhere” was not found*");
   record("sh -c 'printf \"50%%\\r\\033[1mno GPU today\\n\" >&2'");

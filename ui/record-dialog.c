@@ -171,6 +171,17 @@ static char *expand_home(const char *text) {
              : g_strdup(text);
 }
 
+/* These would reach the program as arguments, which is never what was meant. */
+static bool check_for_shell_syntax(const char *command, GError **error) {
+  g_autoptr(GRegex) regex = g_regex_new(
+      "(?:'[^']*'|\"(?:\\\\.|[^\"])*\"|\\\\.)(*SKIP)(*FAIL)|[<>|;&]+", G_REGEX_RAW, 0, NULL);
+  g_autoptr(GMatchInfo) match = NULL;
+  g_autofree char *sign =
+      g_regex_match(regex, command, 0, &match) ? g_match_info_fetch(match, 0) : NULL;
+  return !sign || wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
+                           _("“%s” needs a shell. Write the command as sh -c '…'."), sign);
+}
+
 static bool start(WplRecordDialog *self, GError **error) {
   const char *command = gtk_editable_get_text(self->command);
   const char *typed_folder = gtk_editable_get_text(self->folder);
@@ -182,6 +193,8 @@ static bool start(WplRecordDialog *self, GError **error) {
   if (!g_shell_parse_argv(command, NULL, &argv, NULL))
     return wpl_fail(error, WPL_CAUSE_BAD_REQUEST,
                     _("A quotation mark in the command is not closed."));
+  if (!check_for_shell_syntax(command, error))
+    return false;
   for (GStrv word = argv; *word; word++) {
     g_autofree char *typed = *word;
     *word = expand_home(typed);

@@ -58,8 +58,15 @@ static bool spawn(char **argv, char **variables, const WplLaunch *launch, GPid *
     return true;
   g_autofree char *here = g_build_filename(launch->folder ?: ".", argv[0], NULL);
   const bool is_bare = !strchr(argv[0], '/');
+  g_autofree char *found =
+      g_find_program_in_path(is_bare || g_path_is_absolute(argv[0]) ? argv[0] : here);
   if (cause->code != G_SPAWN_ERROR_NOENT)
     g_set_error(error, cause->domain, cause->code, "%s.", cause->message);
+  else if (found)
+    g_set_error(error, cause->domain, cause->code,
+                _("“%s” is there, but its interpreter was not found. In a script, check the #! "
+                  "line, and that it does not end as on Windows."),
+                shown);
   else if (is_bare && strchr(argv[0], '='))
     g_set_error(error, cause->domain, cause->code, _("To set a variable, put “env” before “%s”."),
                 shown);
