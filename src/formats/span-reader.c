@@ -195,9 +195,10 @@ static bool read_detail(WplSpanReader *reader, const WplJsonToken *token, int64_
   return read_count(reader, token, INT64_MAX, field, error);
 }
 
+/* It runs for every span, so `wanted` is translated only when it is needed. */
 static bool expect(const WplSpanReader *reader, bool as_wanted, const char *wanted,
                    GError **error) {
-  return as_wanted || refuse(reader, keys[reader->key].name, wanted, error);
+  return as_wanted || refuse(reader, keys[reader->key].name, _(wanted), error);
 }
 
 /* An earlier Warpline passed these keys over, so what it could open is still not refused. */
@@ -224,10 +225,10 @@ G_GNUC_NO_INLINE static bool read_member(WplSpanReader *reader, const WplJsonTok
   switch (reader->key) {
   case KEY_KIND:
     read_kind(reader, token);
-    return expect(reader, token->event == WPL_JSON_STRING, _("must be a string"), error);
+    return expect(reader, token->event == WPL_JSON_STRING, N_("must be a string"), error);
   case KEY_NAME:
     span->name = intern(reader, token);
-    return expect(reader, token->event == WPL_JSON_STRING, _("must be a string"), error);
+    return expect(reader, token->event == WPL_JSON_STRING, N_("must be a string"), error);
   case KEY_START:
     return read_count(reader, token, WPL_MAX_TIME_NS, &span->start_ns, error);
   case KEY_DURATION:
@@ -245,7 +246,7 @@ G_GNUC_NO_INLINE static bool read_member(WplSpanReader *reader, const WplJsonTok
   case KEY_WAITING:
     span->waiting = token->event == WPL_JSON_TRUE;
     return expect(reader, span->waiting || token->event == WPL_JSON_FALSE,
-                  _("must be true or false"), error);
+                  N_("must be true or false"), error);
   case KEY_WRITTEN:
     return read_detail(reader, token, &reader->detail.written_bytes, error);
   case KEY_DEVICE:
@@ -264,12 +265,12 @@ G_GNUC_NO_INLINE static bool read_member(WplSpanReader *reader, const WplJsonTok
   case KEY_GRID:
   case KEY_BLOCK:
     reader->axis = 0;
-    return expect(reader, token->event == WPL_JSON_ARRAY, _("must be an array"), error);
+    return expect(reader, token->event == WPL_JSON_ARRAY, N_("must be an array"), error);
   case KEY_SPREAD:
     reader->has_spread = true;
     reader->spread = WPL_SPREAD_UNKNOWN;
     reader->spread_field = NULL;
-    return expect(reader, token->event == WPL_JSON_OBJECT, _("must be an object"), error);
+    return expect(reader, token->event == WPL_JSON_OBJECT, N_("must be an object"), error);
   default:
     return reader->key == KEY_OTHER || read_traced(reader, token);
   }
@@ -278,7 +279,7 @@ G_GNUC_NO_INLINE static bool read_member(WplSpanReader *reader, const WplJsonTok
 static bool read_axis(WplSpanReader *reader, const WplJsonToken *token, GError **error) {
   uint32_t *sizes = reader->key == KEY_GRID ? reader->detail.grid : reader->detail.block;
   int64_t size = 0;
-  if (!expect(reader, reader->axis < 3, _("has more than three sizes"), error) ||
+  if (!expect(reader, reader->axis < 3, N_("has more than three sizes"), error) ||
       !read_count(reader, token, UINT32_MAX, &size, error))
     return false;
   sizes[reader->axis++] = (uint32_t)MAX(size, 0);
