@@ -7,6 +7,8 @@
 /* Begun events that are waiting for their ends. */
 #define MAX_OPEN 4096
 
+#define N_SLOTS 256
+
 typedef enum {
   KEY_PHASE,
   KEY_CATEGORY,
@@ -109,13 +111,25 @@ struct WplChromeEvents {
   size_t count;
   GString *name; /* interned only if the event is kept */
   GArray *open;  /* of Pending */
+  uint8_t key_by_slot[N_SLOTS];
 };
+
+/* No two of the keys have the same. */
+static inline size_t slot_of(const char *text, size_t length) {
+  return ((uint8_t)text[0] + 8 * length + (uint8_t)text[length - 1]) % N_SLOTS;
+}
 
 WplChromeEvents *wpl_chrome_events_new(WplTrace *trace) {
   WplChromeEvents *self = g_new0(WplChromeEvents, 1);
   self->trace = trace;
   self->name = g_string_new(NULL);
   self->open = g_array_new(FALSE, FALSE, sizeof(Pending));
+  memset(self->key_by_slot, KEY_OTHER, sizeof self->key_by_slot);
+  for (Key key = 0; key < KEY_OTHER; key++) {
+    uint8_t *slot = &self->key_by_slot[slot_of(keys[key].text, keys[key].length)];
+    g_assert(*slot == KEY_OTHER);
+    *slot = (uint8_t)key;
+  }
   return self;
 }
 
@@ -138,11 +152,11 @@ static inline bool token_is(const WplJsonToken *token, const Word *word) {
          memcmp(token->text, word->text, word->length) == 0;
 }
 
-static inline Key find_key(const WplJsonToken *token, Key first, Key end) {
-  for (Key key = first; key < end; key++)
-    if (token_is(token, &keys[key]))
-      return key;
-  return KEY_OTHER;
+static inline Key find_key(const WplChromeEvents *self, const WplJsonToken *token, Key first,
+                           Key end) {
+  const Key key =
+      token->length > 0 ? self->key_by_slot[slot_of(token->text, token->length)] : KEY_OTHER;
+  return key >= first && key < end && token_is(token, &keys[key]) ? key : KEY_OTHER;
 }
 
 G_GNUC_NO_INLINE static int64_t read_unusual_time(const WplJsonToken *token) {
@@ -209,12 +223,19 @@ static WplHostMemory read_memory(const WplJsonToken *token) {
   return WPL_HOST_MEMORY_UNKNOWN;
 }
 
+static int64_t *number_of(WplTraceEvent *event, Key key) {
+  static const size_t offsets[KEY_OTHER] = {
+      [KEY_DEVICE] = offsetof(WplTraceEvent, detail.device),
+      [KEY_STREAM] = offsetof(WplTraceEvent, stream),
+      [KEY_CORRELATION] = offsetof(WplTraceEvent, correlation),
+      [KEY_BYTES] = offsetof(WplTraceEvent, bytes),
+      [KEY_REGISTERS] = offsetof(WplTraceEvent, detail.registers),
+      [KEY_SHARED] = offsetof(WplTraceEvent, detail.shared_bytes)};
+  return G_STRUCT_MEMBER_P(event, offsets[key]);
+}
+
 static void read_value(WplChromeEvents *self, const WplJsonToken *token) {
   WplTraceEvent *event = &self->now.event;
-  int64_t *const numbers[KEY_OTHER] = {
-      [KEY_DEVICE] = &event->detail.device,       [KEY_STREAM] = &event->stream,
-      [KEY_CORRELATION] = &event->correlation,    [KEY_BYTES] = &event->bytes,
-      [KEY_REGISTERS] = &event->detail.registers, [KEY_SHARED] = &event->detail.shared_bytes};
   switch (self->key) {
   case KEY_PHASE:
     self->now.phase = token->length == 1 ? token->text[0] : '?';
@@ -241,8 +262,8 @@ static void read_value(WplChromeEvents *self, const WplJsonToken *token) {
         self->now.role == ROLE_CALL && read_number(token) == 1 ? ROLE_RANGE : self->now.role;
     break;
   default:
-    if (numbers[self->key])
-      *numbers[self->key] = read_number(token);
+    if (self->key != KEY_ARGS)
+      *number_of(event, self->key) = read_number(token);
   }
 }
 
@@ -335,11 +356,11 @@ bool wpl_chrome_events_add(WplChromeEvents *self, const WplJsonToken *token, siz
                            GError **error) {
   if (token->event == WPL_JSON_KEY) {
     if (depth == 1) {
-      self->key = find_key(token, 0, KEY_DEVICE);
+      self->key = find_key(self, token, 0, KEY_DEVICE);
       self->is_in_args = self->key == KEY_ARGS;
     } else {
       self->key =
-          depth == 2 && self->is_in_args ? find_key(token, KEY_DEVICE, KEY_OTHER) : KEY_OTHER;
+          depth == 2 && self->is_in_args ? find_key(self, token, KEY_DEVICE, KEY_OTHER) : KEY_OTHER;
       self->axis = 0;
     }
   } else if (depth == 0 && token->event == WPL_JSON_END) {
