@@ -7,12 +7,14 @@
 
 #include <inttypes.h>
 
+#define MAX_LIST_HEIGHT 128
+
 struct _WplEditor {
   GtkBox parent_instance;
   GtkTextView *view;
   GtkTextBuffer *buffer;
   GtkListBox *list;
-  AdwBin *list_holder;
+  GtkWidget *list_scroller;
 };
 
 G_DEFINE_FINAL_TYPE(WplEditor, wpl_editor, GTK_TYPE_BOX)
@@ -105,18 +107,15 @@ static void clear_marks(WplEditor *self) {
   gtk_source_buffer_remove_source_marks(GTK_SOURCE_BUFFER(self->buffer), &start, &end, NULL);
 }
 
-/* A scroller takes no account of wrapping when it asks for its height, so one row does without. */
-static void hold_list(WplEditor *self, bool scrolls) {
-  g_autoptr(GtkWidget) list = g_object_ref(GTK_WIDGET(self->list));
-  GtkWidget *parent = gtk_widget_get_parent(list);
-  if (scrolls == GTK_IS_VIEWPORT(parent))
-    return;
-  g_object_set(parent, "child", NULL, NULL);
-  GtkWidget *child = scrolls ? wpl_scroller_new(list) : list;
-  if (scrolls)
-    g_object_set(child, "propagate-natural-height", TRUE, "max-content-height", 128, "vexpand",
-                 FALSE, NULL);
-  adw_bin_set_child(self->list_holder, child);
+/* A scroller asks for the height of its rows as if none wrapped, and its bar needs more height than
+ * one line does. */
+static void fit_list(WplEditor *self, size_t n_rows) {
+  const int width = gtk_widget_get_width(GTK_WIDGET(self));
+  int height = 0;
+  gtk_widget_measure(GTK_WIDGET(self->list), GTK_ORIENTATION_VERTICAL, width > 0 ? width : -1,
+                     &height, NULL, NULL, NULL);
+  g_object_set(self->list_scroller, "min-content-height", MIN(height, MAX_LIST_HEIGHT),
+               "vscrollbar-policy", n_rows > 1 ? GTK_POLICY_AUTOMATIC : GTK_POLICY_EXTERNAL, NULL);
 }
 
 void wpl_editor_mark(WplEditor *self, const WplRun *run) {
@@ -135,7 +134,7 @@ void wpl_editor_mark(WplEditor *self, const WplRun *run) {
         add_diagnostic(self, &g_array_index(diagnostics, WplDiagnostic, i));
   if (was_compiled && diagnostics->len == 0)
     add_row(self, "object-select-symbolic", "success", _("It compiles."), NULL);
-  hold_list(self, diagnostics->len > 1);
+  fit_list(self, diagnostics->len);
 }
 
 static void on_changed(WplEditor *self) {
@@ -168,14 +167,16 @@ static void wpl_editor_init(WplEditor *self) {
   self->list = g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
   gtk_widget_add_css_class(GTK_WIDGET(self->list), "diagnostics");
   wpl_widget_set_name_for_readers(self->list, _("What the compiler says"));
-  self->list_holder = g_object_new(ADW_TYPE_BIN, "child", self->list, NULL);
+  self->list_scroller = wpl_scroller_new(GTK_WIDGET(self->list));
+  g_object_set(self->list_scroller, "propagate-natural-height", TRUE, "max-content-height",
+               MAX_LIST_HEIGHT, "vexpand", FALSE, NULL);
 
   g_object_set(self, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
   gtk_box_append(GTK_BOX(self),
                  g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->view, "vexpand", TRUE,
                               "hscrollbar-policy", GTK_POLICY_EXTERNAL, NULL));
   gtk_box_append(GTK_BOX(self), gtk_separator_new(GTK_ORIENTATION_HORIZONTAL));
-  gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->list_holder));
+  gtk_box_append(GTK_BOX(self), self->list_scroller);
   g_signal_connect_object(buffer, "changed", G_CALLBACK(on_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_swapped(self->list, "row-activated", G_CALLBACK(go_to_row), self);
 }
