@@ -95,7 +95,7 @@ static void test_hints(void) {
       {KERNEL " {\n int i = 0\n c[i] = 1; }", 3, "expected", "line before"},
       {KERNEL " {\n a[0] = 1; }", 2, "lvalue", "const"},
       {KERNEL " { cudaMalloc(&c, n); }", 1, "cudaMalloc", "only on the host"},
-      {KERNEL " { *c = lerpf(1); }", 1, "lerpf", "Headers are left out"},
+      {KERNEL " { *c = lerpf(1); }", 1, "lerpf", "Check its spelling"},
       {KERNEL " {", WPL_UNKNOWN, "expected", "never closed"},
       {"__global__ int f" PARAMETERS " { return 0; }", 1, "void", "returns nothing"},
       {"namespace mine { " KERNEL " {} }", WPL_UNKNOWN, "by its name", "namespace"},

@@ -32,8 +32,7 @@ static const struct {
     {"dynamic initialization",
      N_("A variable outside a kernel can only start as a constant. Move it into the kernel.")},
     {"is undefined|incomplete type",
-     N_("Check its spelling, and declare it before this line. Headers are left out, and so is "
-        "whatever needs the host.")},
+     N_("Check its spelling, and declare it first. Headers and host code are left out.")},
 };
 
 static const char *hint_for(const char *message) {
