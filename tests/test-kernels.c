@@ -54,17 +54,14 @@ static void test_what_beginners_paste(void) {
       "float inner(float);\nHD float outer(V v) { return inner(v.x); }\nvoid fill(float *p) {\n#if "
       "1\n *p = rand();\n#endif\n}\n" KERNEL
       " { *c = outer({*a}); }\nfloat inner(float x) { return x; }\nint main() { fill(0); }",
-      "using namespace chrono;\ntime_t seed;\nstruct timespec t0, t1;\nfloat *h = (float "
-      "*)calloc(9, 4);\n"
-      "struct Timer { cudaEvent_t e; };\nTimer timer;\nvoid die() { perror(\"a\"); }\n"
-      "#define CHECK(x) if (x) die()\n" KERNEL
+      "using namespace chrono;\ntime_t seed;\nstruct timespec t0, t1;\n"
+      "float *h = (float *)calloc(9, 4);\nstruct Timer { cudaEvent_t e; };\nTimer timer;\n"
+      "void die() { perror(\"a\"); }\n#define CHECK(x) if (x) die()\n" KERNEL
       " { ulong i = LONG_MAX; }\nint main() {}\n!nvcc a.cu",
-      "enum { ONE = 1 };\nconst int A = 2, B[] = {A, 3}, C = A * 2;\nconstexpr int D{C};\nstruct "
-      "Base { "
-      "float x; };\nstruct P : Base {};\nusing Q = P;\ntypedef float (*Op)(float);\nnamespace my { "
-      "const int "
-      "E = 1; }\nusing namespace my;\nfloat half(float x) { return x / D; }\n#define INNER(x) "
-      "half(x)\n"
+      "enum { ONE = 1 };\nconst int A = 2, B[] = {A, 3}, C = A * 2;\nconstexpr int D{C};\n"
+      "struct Base { float x; };\nstruct P : Base {};\nusing Q = P;\ntypedef float (*Op)(float);\n"
+      "namespace my { const int E = 1; }\nusing namespace my;\n"
+      "float half(float x) { return x / D; }\n#define INNER(x) half(x)\n"
       "#define OUTER(x) INNER(x)\n" KERNEL
       " { Q q; Op op; *c = OUTER(ONE + E + sizeof B); }\nint main() {}",
       "using namespace std;\n#define CHECK(x) { if (x) \\\n exit(1); }\nconst int N = "

@@ -78,7 +78,7 @@ static char *code_of(const char *text) {
 
 /* Gives the macros' definitions. */
 static GStrv skip_directives(const Scan *scan) {
-  GPtrArray *macros = g_ptr_array_new();
+  g_autoptr(GStrvBuilder) macros = g_strv_builder_new();
   char *code = scan->code;
   for (size_t at = 0, end = 0; code[at]; at = end + (code[end] != '\0')) {
     end = at + strcspn(code + at, "\n");
@@ -96,13 +96,14 @@ static GStrv skip_directives(const Scan *scan) {
       const char *comment = g_strstr_len(scan->source->text + at, (gssize)(end - at), "/*");
       blank(scan->source->text, at, comment ? (size_t)(comment - scan->source->text) : end);
     }
-    if (has(code + at, end - at, "\\A\\s*#\\s*define"))
-      g_ptr_array_add(macros, g_strndup(code + at, end - at));
+    if (has(code + at, end - at, "\\A\\s*#\\s*define")) {
+      g_autofree char *macro = g_strndup(code + at, end - at);
+      g_strv_builder_add(macros, macro);
+    }
     blank(code, at, end);
     memset(scan->is_directive + at, true, end - at);
   }
-  g_ptr_array_add(macros, NULL);
-  return (GStrv)g_ptr_array_free(macros, FALSE);
+  return g_strv_builder_end(macros);
 }
 
 /* The last word of each parameter. */

@@ -93,7 +93,13 @@ void wpl_chrome_reader_free(WplChromeReader *self) {
 static void resume_among_events(WplChromeReader *self) {
   const char *opening = self->event_depth == 1 ? "[" : "{\"traceEvents\":[";
   start_parser(self);
-  self->is_lost = !wpl_json_parser_feed(self->parser, opening, strlen(opening), NULL);
+  wpl_json_parser_feed(self->parser, opening, strlen(opening), NULL);
+  self->is_lost = false;
+}
+
+static bool can_skip(const WplChromeReader *self, const GError *cause) {
+  return cause->code == WPL_CAUSE_BAD_FILE && self->part == PART_EVENTS &&
+         self->depth >= self->event_depth && wpl_chrome_reader_is_sure(self);
 }
 
 /* PyTorch writes names with stray quotes, backslashes and control characters, and it puts the
@@ -102,14 +108,15 @@ static bool parse(WplChromeReader *self, size_t length, GError **error) {
   const char *end = self->text->str + length;
   for (const char *at = self->text->str; at < end;) {
     g_autoptr(GError) cause = NULL;
-    if (self->is_lost && !(at = wpl_find_event(at, end)))
-      break;
-    if (self->is_lost)
+    if (self->is_lost) {
+      at = wpl_find_event(at, end);
+      if (!at)
+        break;
       resume_among_events(self);
+    }
     if (wpl_json_parser_feed(self->parser, at, (size_t)(end - at), &cause))
       break;
-    if (cause->code != WPL_CAUSE_BAD_FILE || self->part != PART_EVENTS ||
-        self->depth < self->event_depth || !wpl_chrome_reader_is_sure(self)) {
+    if (!can_skip(self, cause)) {
       g_propagate_error(error, g_steal_pointer(&cause));
       return false;
     }
