@@ -45,6 +45,11 @@ static char *contents_of(const char *name, size_t *length) {
   return bytes;
 }
 
+static bool is_incomplete(const WplRun *run) {
+  return run->warnings->len > 0 &&
+         g_str_equal(g_array_index(run->warnings, WplWarning, 0).kind, "incomplete");
+}
+
 static void assert_is_the_program(const WplRun *run) {
   static const struct {
     const char *name;
@@ -174,7 +179,7 @@ static void test_cut_off(void) {
       g_assert_true(runs || (n_spans == 0 && error->code == WPL_CAUSE_BAD_FILE));
       if (!runs)
         continue;
-      g_assert_nonnull(wpl_run_find_warning(run_at(runs, 0), "incomplete"));
+      g_assert_true(is_incomplete(run_at(runs, 0)));
       g_assert_cmpuint(run_at(runs, 0)->spans.count, >=, n_spans);
       n_spans = run_at(runs, 0)->spans.count;
     }
