@@ -110,9 +110,8 @@ static bool doubts_matter(const WplSlide *slide, const WplTalk *talk, const GPtr
   const WplRun *run = last_of(runs);
   if (!talk->detour)
     return wpl_talk_step(talk)->uses.timing;
-  const bool is_mere_jitter =
-      runs->len == 1 && run->total_ns < JITTERY_NS && run->warnings->len == 1 &&
-      g_str_equal(g_array_index(run->warnings, WplWarning, 0).kind, "noise");
+  const bool is_mere_jitter = runs->len == 1 && run->total_ns < JITTERY_NS &&
+                              run->warnings->len == 1 && wpl_run_find_warning(run, "noise");
   return slide->timeline && !is_mere_jitter;
 }
 
