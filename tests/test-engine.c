@@ -1,4 +1,5 @@
 /* The runner on the CPU device, with the real samples and with some that are wrong on purpose. */
+#include "draw/strip.h"
 #include "engine/buffers.h"
 #include "engine/cpu-backend.h"
 #include "engine/host-info.h"
@@ -126,6 +127,7 @@ static void test_unwritten_output(void) {
 
   g_autoptr(WplRun) single = run_spoiled("add-float", 1, drop_first_copy);
   assert_contains(single->message, "The result is wrong: expected ");
+  g_assert_true(wpl_run_has_strip(run) && !wpl_run_has_strip(single));
 }
 
 static void test_overrun(void) {

@@ -9,7 +9,7 @@
 
 bool wpl_run_has_strip(const WplRun *run) {
   return run->status == WPL_STATUS_FAIL && run->check.checked > 0 &&
-         (run->check.map->len > 0 || run->check.guard_bytes_damaged > 0);
+         (run->check.map->len > 1 || run->check.guard_bytes_damaged > 0);
 }
 
 /* Hatched as well as red. */
