@@ -31,7 +31,9 @@ static void add_warning(GtkBox *words, const GPtrArray *runs) {
       g_object_new(GTK_TYPE_BOX, "spacing", 6, "margin-top", 2, "tooltip-text", warning, NULL);
   gtk_widget_add_css_class(row, "warning");
   gtk_box_append(GTK_BOX(row), gtk_image_new_from_icon_name("dialog-warning-symbolic"));
-  gtk_box_append(GTK_BOX(row), wpl_line_new(warning, "caption"));
+  GtkWidget *text = wpl_paragraph_new(warning, "caption");
+  g_object_set(text, "ellipsize", PANGO_ELLIPSIZE_END, "lines", 3, "hexpand", TRUE, NULL);
+  gtk_box_append(GTK_BOX(row), text);
   gtk_box_append(words, row);
 }
 
