@@ -46,8 +46,8 @@ WplComparison wpl_compare(const WplRun *baseline, const WplRun *run) {
   g_autoptr(WplSteps) a = wpl_steps_of(baseline, NULL);
   g_autoptr(WplSteps) b = wpl_steps_of(run, NULL);
   const bool is_by_step = a->range && b->range;
-  const int64_t baseline_ns = is_by_step ? a->spread.median_ns : wpl_run_time_ns(baseline);
-  const int64_t run_ns = is_by_step ? b->spread.median_ns : wpl_run_time_ns(run);
+  const int64_t baseline_ns = is_by_step ? wpl_steps_pace(a)->median_ns : wpl_run_time_ns(baseline);
+  const int64_t run_ns = is_by_step ? wpl_steps_pace(b)->median_ns : wpl_run_time_ns(run);
   WplComparison comparison = {WPL_OUTCOME_NO_TIME,
                               NAN,
                               WPL_UNKNOWN,
@@ -58,7 +58,7 @@ WplComparison wpl_compare(const WplRun *baseline, const WplRun *run) {
     return comparison;
 
   const int64_t least_ns = MAX(baseline_ns / LEAST_NOISE_DIVISOR, LEAST_NOISE_NS);
-  const int64_t spread_ns = is_by_step ? noise_of_medians_ns(&a->spread, &b->spread)
+  const int64_t spread_ns = is_by_step ? noise_of_medians_ns(wpl_steps_pace(a), wpl_steps_pace(b))
                                        : quartile_range_ns(baseline) + quartile_range_ns(run);
   const int64_t noise_ns = MAX(spread_ns, least_ns);
   const bool is_noise = llabs(run_ns - baseline_ns) <= noise_ns || is_same_work(baseline, run);

@@ -188,7 +188,9 @@ static void blame_host(const Gap *gap, size_t call, WplStretch part) {
   const Waits *waits = &self->waits[wpl_links_process(self->links, call)];
   const bool is_latest_over = waits->latest.end_ns <= span_at(self, call)->start_ns;
   const Wait wait = is_latest_over ? stronger(waits->settled, waits->latest) : waits->settled;
-  const WplStretch waited = {part.from_ns, CLAMP(wait.horizon_ns, part.from_ns, part.to_ns)};
+  const int64_t until_ns = CLAMP(wait.horizon_ns, part.from_ns, part.to_ns);
+  const int64_t since_ns = wait.horizon_ns > 0 ? span_at(self, wait.call)->start_ns : 0;
+  const WplStretch waited = {CLAMP(since_ns, part.from_ns, until_ns), until_ns};
   const Suspects suspects = find_suspects(self, call, part);
   const bool has_loader = suspects.loader != WPL_NO_SPAN;
   const int64_t loader_ns = has_loader ? overlap_ns(self, suspects.loader, part) : 0;
@@ -198,7 +200,7 @@ static void blame_host(const Gap *gap, size_t call, WplStretch part) {
   const int64_t filler_ns =
       has_loader || suspects.filler == WPL_NO_SPAN
           ? 0
-          : overlap_ns(self, suspects.filler, (WplStretch){waited.to_ns, part.to_ns});
+          : overlap_ns(self, suspects.filler, part) - overlap_ns(self, suspects.filler, waited);
   charge(gap, WPL_IDLE_HOST, suspects.loader, loader_ns);
   if (wait_ns > 0)
     charge(gap, WPL_IDLE_WAIT, operator_or_call(self, wait.call), wait_ns);

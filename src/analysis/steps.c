@@ -101,16 +101,21 @@ static WplJobStep *step_at(const GArray *steps, size_t index) {
   return &g_array_index(steps, WplJobStep, index);
 }
 
+/* Each round has one vote, so that a long warm-up does not decide. */
+static bool fill_their_rounds(const GArray *steps) {
+  size_t n_filled = 0;
+  for (size_t i = 1; i < steps->len; i++) {
+    const WplJobStep *step = step_at(steps, i);
+    n_filled += step->duration_ns >= step->start_ns - (step[-1].start_ns + step[-1].duration_ns);
+  }
+  return 2 * n_filled >= steps->len - 1;
+}
+
 /* A range such as the optimizer's is only the end of each step, which then reaches back to the
  * last. */
 static void fill_the_gaps(GArray *steps) {
-  int64_t within_ns = 0;
-  for (size_t i = 0; i < steps->len; i++)
-    within_ns += step_at(steps, i)->duration_ns;
-  const WplJobStep *last = steps->len > 1 ? step_at(steps, steps->len - 1) : NULL;
-  if (!last ||
-      (within_ns >= (last->start_ns + last->duration_ns - step_at(steps, 0)->start_ns) / 2 &&
-       !g_str_has_prefix(last->name, "Optimizer.")))
+  if (steps->len < 2 ||
+      (fill_their_rounds(steps) && !g_str_has_prefix(step_at(steps, 0)->name, "Optimizer.")))
     return;
   for (size_t i = steps->len - 1; i > 0; i--) {
     WplJobStep *step = step_at(steps, i);
@@ -134,10 +139,18 @@ static WplJobStep *step_holding(const GArray *steps, int64_t ns) {
   return step && ns < step->start_ns + step->duration_ns ? step : NULL;
 }
 
+/* Work that comes before any with a known launch was launched before the capture began. */
+static size_t first_launched(const WplLinks *links) {
+  for (size_t i = 0; i < links->spans->count; i++)
+    if (links->spans->items[i].kind != WPL_SPAN_HOST && wpl_links_parent(links, i) != WPL_NO_SPAN)
+      return i;
+  return 0;
+}
+
 /* The backward pass has a thread of its own, so any thread of the process counts. */
 static void add_work(const WplLinks *links, Process *processes, Process *fallback) {
   const WplSpans *spans = links->spans;
-  for (size_t i = 0; i < spans->count; i++) {
+  for (size_t i = first_launched(links); i < spans->count; i++) {
     if (spans->items[i].kind == WPL_SPAN_HOST)
       continue;
     const size_t call = wpl_links_parent(links, i);
@@ -220,6 +233,13 @@ static WplSpread spread_from(const GArray *steps, size_t first, int64_t middle_n
   return wpl_spread_of(times_ns, steps->len - first);
 }
 
+static WplSpread gpu_spread_from(const GArray *steps, size_t first) {
+  g_autofree int64_t *times_ns = g_new(int64_t, steps->len);
+  for (size_t i = first; i < steps->len; i++)
+    times_ns[i - first] = step_at(steps, i)->gpu_ns;
+  return wpl_spread_of(times_ns, steps->len - first);
+}
+
 static void judge(WplSteps *self) {
   const GArray *steps = self->steps;
   const int64_t median_ns = spread_from(steps, 0, 0).median_ns;
@@ -230,6 +250,7 @@ static void judge(WplSteps *self) {
        first++)
     step_at(steps, first)->is_warm_up = true;
   self->spread = spread_from(steps, first, 0);
+  self->gpu_spread = gpu_spread_from(steps, first);
   self->typical = first;
   self->n_steady = (int64_t)(steps->len - first);
   self->steady = (WplStretch){step_at(steps, first)->start_ns, 0, true};
@@ -246,7 +267,7 @@ static void judge(WplSteps *self) {
 WplSteps *wpl_steps_of(const WplRun *run, const char *range) {
   WplSteps *self = g_new(WplSteps, 1);
   *self = (WplSteps){NULL, g_array_new(FALSE, FALSE, sizeof(WplJobStep)), WPL_SPREAD_UNKNOWN,
-                     .steady = WPL_WHOLE_TRACE};
+                     .steady = WPL_WHOLE_TRACE, .gpu_spread = WPL_SPREAD_UNKNOWN};
   if (!wpl_run_is_trace(run))
     return self;
   g_autofree Choice **by_name = g_new0(Choice *, wpl_spans_n_names(&run->spans));

@@ -24,6 +24,7 @@ typedef struct {
   size_t typical;
   WplStretch steady; /* the whole trace if there are no steps */
   int64_t n_steady;
+  WplSpread gpu_spread; /* of their `gpu_ns` */
 } WplSteps;
 
 /* `range` is a name with or without its number. With NULL it is the run's own choice, or else
@@ -42,3 +43,10 @@ GStrv wpl_step_choices(const WplRun *run);
 
 /* Whether a range of that name is one of the steps. */
 bool wpl_steps_are_named(const WplSteps *steps, const char *name);
+
+/* A host that never waits runs ahead, and its steps are then shorter than their work. A long job
+ * goes at the pace of the slower of the two. */
+static inline const WplSpread *wpl_steps_pace(const WplSteps *steps) {
+  return steps->gpu_spread.median_ns > steps->spread.median_ns ? &steps->gpu_spread
+                                                               : &steps->spread;
+}

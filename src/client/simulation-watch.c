@@ -31,6 +31,8 @@ char *wpl_simulation_kernel(const WplSimulationState *state) {
 
 static WplText progress_text(const Watch *watch, int64_t launch_ns) {
   g_autofree char *kernel = wpl_simulation_kernel(watch->state);
+  if (launch_ns < LONG_LAUNCH_NS && watch->state->n_launches == 0)
+    return wpl_text_printf("%s", _("The host’s code is running, and no launch has ended yet."));
   if (launch_ns < LONG_LAUNCH_NS)
     return wpl_format_plural(watch->state->n_launches, "%s launch is simulated so far.",
                              "%s launches are simulated so far.");

@@ -83,6 +83,9 @@ char *wpl_steps_sentence(const WplSteps *steps) {
   if (n_warm_up > 0)
     g_string_append_printf(text, _(" That and the findings leave out %s of warm-up."),
                            wpl_format_plural(n_warm_up, "%s step", "%s steps").text);
+  if (wpl_steps_pace(steps) != &steps->spread)
+    g_string_append_printf(text, _(" The host runs ahead: the GPU needs %s for a step."),
+                           wpl_format_time(steps->gpu_spread.median_ns).text);
   return g_string_free(text, FALSE);
 }
 

@@ -6,6 +6,7 @@
 #include "toolchain/inline-asm.h"
 #include "toolchain/messages.h"
 #include "toolchain/steps.h"
+#include "toolchain/variable-arrays.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -191,45 +192,54 @@ static bool build(const WplClang *clang, const WplClangJob *job, WplClangResult 
          g_file_get_contents(counted_path, &result->counted, NULL, error);
 }
 
-/* If the file has what only nvcc takes, has clang read a mended copy under the file's own name. */
-static bool mend(const WplClang *clang, const char *path, GPtrArray *flags, GHashTable *seen) {
+/* If the file has what only nvcc takes, has clang read a mended copy under the file's own name.
+ * `copies` has the path of each file's copy. */
+static bool mend(const WplClang *clang, const char *path, const char *messages, GPtrArray *flags,
+                 GHashTable *copies) {
+  const char *known = g_hash_table_lookup(copies, path);
   g_autofree char *original = NULL;
-  if (!g_hash_table_add(seen, g_strdup(path)) || !g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
-      !g_file_get_contents(path, &original, NULL, NULL))
+  if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+      !g_file_get_contents(known ?: path, &original, NULL, NULL))
     return false;
-  g_autofree char *text = wpl_inline_asm_escape(original);
+  g_autofree char *filled = wpl_variable_arrays_fill(original, path, messages);
+  g_autofree char *text = wpl_inline_asm_escape(filled);
   if (!wpl_chevrons_join(text) && g_str_equal(text, original))
     return false;
-  g_autofree char *name = g_strdup_printf("mended-%u", g_hash_table_size(seen));
+  if (known)
+    return g_file_set_contents(known, text, -1, NULL);
+  g_autofree char *name = g_strdup_printf("mended-%u", g_hash_table_size(copies));
   g_autofree char *copy = job_file(clang, name);
   g_autofree char *both = g_strconcat(path, ";", copy, NULL);
   if (!g_file_set_contents(copy, text, -1, NULL))
     return false;
-  for (const char *const *flag = LIST("-Xclang", "-remap-file", "-Xclang", both); *flag; flag++)
+  for (const char *const *flag = LIST("-Xclang", "-remap-file", "-Xclang", both, "-include",
+                                      "warpline/variable-arrays.h");
+       *flag; flag++)
     g_ptr_array_add(flags, g_strdup(*flag));
+  g_hash_table_insert(copies, g_strdup(path), g_steal_pointer(&copy));
   return true;
 }
 
 /* Which headers a source includes is learnt only from clang's errors in them. */
 static bool mend_those_named(const WplClang *clang, const char *messages, GPtrArray *flags,
-                             GHashTable *seen) {
+                             GHashTable *copies) {
   g_auto(GStrv) paths = wpl_messages_paths(messages);
   bool has_mended = false;
   for (GStrv path = paths; *path; path++)
-    has_mended |= mend(clang, *path, flags, seen);
+    has_mended |= mend(clang, *path, messages, flags, copies);
   return has_mended;
 }
 
 bool wpl_clang_compile(WplClang *clang, const WplClangJob *job, WplClangResult *result,
                        GCancellable *cancellable, GError **error) {
-  g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr(GHashTable) copies = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
   g_autoptr(GPtrArray) flags = g_ptr_array_new_with_free_func(g_free);
   WplClangJob mended = *job;
   clang->n_jobs++;
   g_ptr_array_add(flags, g_strdup(WITHOUT_SPECIAL_FUNCTIONS));
   for (const char *const *flag = job->flags; flag && *flag; flag++)
     g_ptr_array_add(flags, g_strdup(*flag));
-  mend(clang, job->path, flags, seen);
+  mend(clang, job->path, "", flags, copies);
   for (bool is_first = true;; is_first = false) {
     g_ptr_array_add(flags, NULL);
     mended.flags = (const char *const *)flags->pdata;
@@ -238,7 +248,7 @@ bool wpl_clang_compile(WplClang *clang, const WplClangJob *job, WplClangResult *
     g_ptr_array_remove_index(flags, flags->len - 1);
     if (result->counted || result->is_unsupported)
       return true;
-    if (!mend_those_named(clang, result->messages, flags, seen) && !is_first)
+    if (!mend_those_named(clang, result->messages, flags, copies) && !is_first)
       return true;
     if (is_first)
       g_ptr_array_remove_index(flags, 0);

@@ -32,6 +32,12 @@ typedef struct {
   int64_t number;
 } Gpu;
 
+/* What a range's whole name comes apart into. */
+typedef struct {
+  uint32_t name; /* 0 until it is known */
+  uint32_t arguments;
+} RangeName;
+
 struct WplTrace {
   WplRun *run;
   int64_t max_spans;
@@ -39,7 +45,8 @@ struct WplTrace {
   int64_t duration_sum_ns; /* kept only to be sure that later sums cannot overflow */
   int64_t bytes_sum;
   int64_t first_process;
-  GByteArray *waits; /* by name: 0 until it is known, then 1, or 2 for a call that waits */
+  GByteArray *waits;   /* by name: 0 until it is known, then 1, or 2 for a call that waits */
+  GArray *range_names; /* of RangeName, by the whole name */
   GHashTable *kernel_names;
   GArray *gpus;
   size_t last_gpu;
@@ -54,6 +61,7 @@ WplTrace *wpl_trace_new(const WplLimits *limits) {
   trace->max_spans = limits->spans;
   trace->first_process = WPL_UNKNOWN;
   trace->waits = g_byte_array_new();
+  trace->range_names = g_array_new(FALSE, TRUE, sizeof(RangeName));
   trace->gpus = g_array_new(FALSE, FALSE, sizeof(Gpu));
   trace->kernel_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   return trace;
@@ -62,6 +70,7 @@ WplTrace *wpl_trace_new(const WplLimits *limits) {
 void wpl_trace_free(WplTrace *trace) {
   wpl_run_unref(trace->run);
   g_byte_array_unref(trace->waits);
+  g_array_unref(trace->range_names);
   g_array_unref(trace->gpus);
   g_hash_table_unref(trace->kernel_names);
   g_free(trace);
@@ -273,7 +282,34 @@ static uint32_t correlation_of(WplTrace *trace, const WplTraceEvent *event) {
   return (uint32_t)event->correlation + (is_other ? (uint32_t)event->process * 0x9E3779B1U : 0);
 }
 
-bool wpl_trace_add(WplTrace *trace, const WplTraceEvent *event, GError **error) {
+/* PyTorch's emit_nvtx() numbers each call, as in "aten::mm, seq = 7, op_id = 58, sizes = [[8]]". */
+static RangeName take_apart(WplTrace *trace, uint32_t whole) {
+  const char *text = wpl_spans_name(&trace->run->spans, whole);
+  const char *end = NULL;
+  for (const char *at = strstr(text, ", "); at && !end; at = strstr(at + 1, ", "))
+    if (g_str_has_prefix(at, ", seq = ") || g_str_has_prefix(at, ", op_id = ") ||
+        g_str_has_prefix(at, ", sizes = ["))
+      end = at;
+  if (!end || end == text)
+    return (RangeName){whole};
+  const char *sizes = strstr(end, ", sizes = ");
+  const char *shapes = sizes ? sizes + strlen(", sizes = ") : "";
+  const char *after = strstr(shapes, ", input_op_ids = ") ?: shapes + strlen(shapes);
+  g_autofree char *line = g_strdup_printf("sizes: %.*s\n", (int)(after - shapes), shapes);
+  return (RangeName){wpl_trace_name(trace, text, (size_t)(end - text)),
+                     sizes ? wpl_trace_name(trace, line, strlen(line)) : 0};
+}
+
+static RangeName range_name_of(WplTrace *trace, uint32_t whole) {
+  if (trace->range_names->len <= whole)
+    g_array_set_size(trace->range_names, whole + 1);
+  RangeName *known = &g_array_index(trace->range_names, RangeName, whole);
+  if (known->name == 0)
+    *known = take_apart(trace, whole);
+  return *known;
+}
+
+static bool add(WplTrace *trace, const WplTraceEvent *event, GError **error) {
   WplSpans *spans = &trace->run->spans;
   if (event->start_ns < 0 || event->end_ns < event->start_ns ||
       event->end_ns - event->start_ns > WPL_MAX_TIME_NS) {
@@ -301,6 +337,17 @@ bool wpl_trace_add(WplTrace *trace, const WplTraceEvent *event, GError **error) 
                                    is_wait(trace, event->name)};
   return wpl_spans_append(spans, &span) ||
          wpl_fail(error, WPL_CAUSE_TOO_BIG, _("there is not enough memory for its spans"));
+}
+
+bool wpl_trace_add(WplTrace *trace, const WplTraceEvent *event, GError **error) {
+  const RangeName parts =
+      event->detail.is_range ? range_name_of(trace, event->name) : (RangeName){event->name};
+  if (parts.name == event->name)
+    return add(trace, event, error);
+  WplTraceEvent range = *event;
+  range.name = parts.name;
+  range.detail.arguments = range.detail.arguments ?: parts.arguments;
+  return add(trace, &range, error);
 }
 
 void wpl_trace_mark_incomplete(WplTrace *trace, const char *cause) {

@@ -182,6 +182,31 @@ static void test_mistake(const void *data) {
     assert_faults(faults, mistake->kind, source, mistake->name);
 }
 
+static void test_lanes_print_together(void) {
+  if (!need_clang())
+    return;
+  write_file("a.cu",
+             "__global__ void k() { int t = threadIdx.x;\n"
+             "  if (t == 0) printf(\"[\"); printf(\"%d\", t); if (t == 0) printf(\"]\"); }\n"
+             "int main() { k<<<1, 4>>>(); cudaDeviceSynchronize(); }\n");
+  assert_shell("warpline simulate a.cu", 0, "[0123]");
+}
+
+static void test_arrays_of_variable_length(void) {
+  if (!need_clang())
+    return;
+  write_file("a.cu", "__global__ void k(int *p) { *p = 1; }\n"
+                     "int main() { int n = 3, sizes[1] = {2};\n"
+                     "  int a[n] = {4, 5}, b[sizes[0]][n] =\n"
+                     "    {{1}, {2, 3, 4}};\n"
+                     "  float c[n][n]{0}; char *d[n] = {};\n"
+                     "  printf(\"%d%d %d%d%d%d %g %d\\n\", a[1], a[2], b[0][0], b[0][1], b[1][0],\n"
+                     "         b[1][2], c[2][2], !d[2]);\n"
+                     "  k<<<1, 2000>>>(0); }\n");
+  assert_shell("warpline simulate a.cu", 1, "50 1024 0 1\n");
+  assert_shell("warpline simulate a.cu", 1, "a.cu:8: error: api");
+}
+
 /* The program checks itself. */
 static void test_managed_variables(void) {
   if (!need_clang())
@@ -325,6 +350,8 @@ int main(int argc, char **argv) {
     g_autofree char *path = g_strconcat("/cli/simulate/mistakes/", mistakes[i].name, NULL);
     g_test_add_data_func(path, &mistakes[i], test_mistake);
   }
+  g_test_add_func("/cli/simulate/lanes-print-together", test_lanes_print_together);
+  g_test_add_func("/cli/simulate/arrays-of-variable-length", test_arrays_of_variable_length);
   g_test_add_func("/cli/simulate/managed-variables", test_managed_variables);
   g_test_add_func("/cli/simulate/wide-products", test_wide_products);
   g_test_add_func("/cli/simulate/several-files", test_several_files);

@@ -11,17 +11,23 @@ typedef struct {
   int64_t host_us;
   int64_t gpu_us; /* when it has done all that is queued */
   int64_t correlation;
+  bool numbers_calls;
 } Writer;
 
 static void write_event(const Writer *self, const char *category, const char *name,
                         int64_t start_us, int64_t end_us, const char *arguments) {
   const bool is_of_gpu = g_str_equal(category, "kernel");
+  g_autofree char *numbered =
+      self->numbers_calls && g_str_equal(category, "cpu_op")
+          ? g_strdup_printf("%s, seq = 7, op_id = %" PRId64 ", sizes = [[64, 8]]", name,
+                            self->correlation)
+          : NULL;
   fprintf(
       self->file,
       ",\n  {\n    \"ph\": \"X\", \"cat\": \"%s\", \"name\": \"%s\", \"pid\": %d, \"tid\": %d,\n"
       "    \"ts\": %" PRId64 ".250, \"dur\": %" PRId64 ".000,\n    \"args\": {\n      \"External "
       "id\": %" PRId64 ", %s\n    }\n  }",
-      category, name, is_of_gpu ? 0 : 4242, is_of_gpu ? 7 : 4242,
+      category, numbered ?: name, is_of_gpu ? 0 : 4242, is_of_gpu ? 7 : 4242,
       INT64_C(1760000000000000) + start_us, end_us - start_us, self->correlation, arguments);
 }
 
@@ -76,12 +82,13 @@ static void run_step(Writer *self, const SyntheticJob *job, int index) {
                  job->all_reduce_us);
   if (job->reads_loss)
     read_loss(self);
-  self->host_us = MAX(self->host_us, self->gpu_us - AHEAD_US);
+  if (!job->runs_ahead)
+    self->host_us = MAX(self->host_us, self->gpu_us - AHEAD_US);
   end_range(self, name, start_us);
 }
 
 void synthetic_job_write(const SyntheticJob *job, const char *path) {
-  Writer self = {fopen(path, "we")};
+  Writer self = {fopen(path, "we"), .numbers_calls = job->numbers_calls};
   g_assert_nonnull(self.file);
   fputc('{', self.file);
   if (job->rank)

@@ -90,6 +90,55 @@ static void test_planted_faults(void) {
   g_assert_cmpuint(findings->len, ==, 0);
 }
 
+static void test_numbered_calls(void) {
+  g_autoptr(WplRun) run =
+      run_of((SyntheticJob){10, 20, 1000, .reads_loss = true, .numbers_calls = true});
+  g_autoptr(GArray) totals = wpl_range_totals_of(run, WPL_WHOLE_TRACE);
+  g_assert_cmpint(total_named(totals, "aten::addmm")->count, ==, 10);
+  assert_first_finding(run, "sync", 9 * (5 + 300 + 20), "aten::item.");
+}
+
+#define EVENT(category, name, ts, dur, correlation)                                                \
+  "{\"ph\":\"X\",\"cat\":\"" category "\",\"name\":\"" name "\",\"pid\":1,\"tid\":1,\"ts\":" #ts   \
+  ",\"dur\":" #dur ",\"args\":{\"correlation\":" #correlation "}},"
+#define LAUNCH(ts, correlation) EVENT("cuda_runtime", "cudaLaunchKernel", ts, 1, correlation)
+
+static void test_wait_is_not_blamed_for_the_past(void) {
+  /* clang-format off */
+  g_autoptr(GPtrArray) runs = parse_runs("["
+      LAUNCH(1, 1) EVENT("kernel", "k", 2, 8, 1)
+      EVENT("cuda_runtime", "cudaDeviceSynchronize", 5000, 10, 2)
+      LAUNCH(5100, 3) EVENT("kernel", "k", 5101, 8, 3));
+  /* clang-format on */
+  g_autoptr(GArray) times = wpl_gpu_times_of(run_at(runs, 0), WPL_WHOLE_TRACE);
+  const int64_t *idle_ns = g_array_index(times, WplGpuTime, 0).idle_by_cause_ns;
+  g_assert_cmpint(idle_ns[WPL_IDLE_WAIT], ==, 20 * US);
+  g_assert_cmpint(idle_ns[WPL_IDLE_HOST], ==, 5070 * US);
+}
+
+static void test_uneven_start(void) {
+  /* clang-format off */
+  g_autoptr(GPtrArray) early = parse_runs("["
+      EVENT("user_annotation", "ProfilerStep#3", 1, 100, 0)
+      EVENT("kernel", "k", 2, 40, 1) LAUNCH(10, 2) EVENT("kernel", "k", 50, 8, 2));
+  g_autoptr(GPtrArray) slow = parse_runs("["
+      EVENT("user_annotation", "step", 1, 9000, 0) EVENT("user_annotation", "step", 9100, 10, 0)
+      EVENT("user_annotation", "step", 9200, 10, 0) EVENT("user_annotation", "step", 9300, 10, 0)
+      EVENT("user_annotation", "step", 9400, 10, 0));
+  /* clang-format on */
+  g_autoptr(WplSteps) after_earlier_work = wpl_steps_of(run_at(early, 0), NULL);
+  g_autoptr(WplSteps) after_warm_up = wpl_steps_of(run_at(slow, 0), NULL);
+  g_assert_cmpint(wpl_steps_at(after_earlier_work, 0)->gpu_ns, ==, 8 * US);
+  g_assert_cmpint(after_warm_up->spread.median_ns, ==, 100 * US);
+}
+
+static void test_host_that_runs_ahead(void) {
+  write_job("before.json", (SyntheticJob){6, 20, 1000, .runs_ahead = true});
+  write_job("after.json", (SyntheticJob){6, 20, 1121, .runs_ahead = true});
+  assert_shell("warpline summary before.json", 0, "the GPU needs 1.10 ms");
+  assert_shell("warpline compare before.json after.json --fail-if-slower=5", 1, "1.11×");
+}
+
 static void test_ranks(void) {
   assert_shell("mkdir job && echo '{\"lr\": 0.1}' > job/config.json", 0, "");
   write_job("job/rank10.json", (SyntheticJob){10, 20, 2000, 200, .rank = 11});
@@ -210,6 +259,11 @@ int main(int argc, char **argv) {
   g_test_add_func("/training/steps", test_steps);
   g_test_add_func("/training/operators", test_operators);
   g_test_add_func("/training/planted-faults", test_planted_faults);
+  g_test_add_func("/training/numbered-calls", test_numbered_calls);
+  g_test_add_func("/training/wait-is-not-blamed-for-the-past",
+                  test_wait_is_not_blamed_for_the_past);
+  g_test_add_func("/training/uneven-start", test_uneven_start);
+  g_test_add_func("/training/host-that-runs-ahead", test_host_that_runs_ahead);
   g_test_add_func("/training/ranks", test_ranks);
   g_test_add_func("/training/compare", test_compare);
   g_test_add_func("/training/random-traces", test_random_traces);

@@ -9,6 +9,12 @@ __device__ int vprintf(const char *format, const char *arguments);
 __device__ void __assertfail(const char *condition, const char *file, unsigned line,
                              const char *function, size_t char_bytes);
 
+/* Declared by this call, vprintf is convergent. Else the optimiser may copy a printf into both
+ * sides of an earlier branch, and a warp's lanes would print out of order. */
+static __device__ __attribute__((used, nodebug)) void __wpl_declare_vprintf() {
+  vprintf(0, 0);
+}
+
 /* What the C library's assert() calls. */
 static __WPL_DEVICE void __assert_fail(const char *condition, const char *file, unsigned line,
                                        const char *function) {
