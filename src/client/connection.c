@@ -4,6 +4,7 @@
 #include "base/units.h"
 #include "client/stderr-relay.h"
 #include "config.h"
+#include "kernel/build-folder.h"
 
 #include <errno.h>
 #include <glib-unix.h>
@@ -31,7 +32,8 @@ struct WplConnection {
   int from_fd;
   WplSink *to;
   GString *received;
-  WplStderrRelay *relay; /* NULL for this program's own worker */
+  WplStderrRelay *relay;  /* NULL for this program's own worker */
+  WplBuildFolder *folder; /* the TMPDIR of this program's own worker, which may well be killed */
   bool has_greeted;
 };
 
@@ -48,20 +50,25 @@ static WplConnection *spawn(const char *command, GError **error) {
       command ? NULL : g_memdup2((char *[]){wpl_own_worker(), NULL}, 2 * sizeof(char *));
   WplConnection connection = {0};
   int stderr_fd = -1;
+  g_autoptr(WplBuildFolder) folder = command ? NULL : wpl_build_folder_new(NULL);
+  g_auto(GStrv) environment =
+      folder ? g_environ_setenv(g_get_environ(), "TMPDIR", folder, TRUE) : NULL;
 
   /* Writing to a dead worker must be an error to handle, not the end of this process. */
   signal(SIGPIPE, SIG_IGN);
   if ((command && !g_shell_parse_argv(command, NULL, &argv, &cause)) ||
-      !g_spawn_async_with_pipes(
-          NULL, argv, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES,
-          NULL, NULL, &connection.pid, &connection.to_fd, &connection.from_fd,
-          command ? &stderr_fd : NULL, &cause)) {
+      !g_spawn_async_with_pipes(NULL, argv, environment,
+                                G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
+                                    G_SPAWN_CLOEXEC_PIPES,
+                                NULL, NULL, &connection.pid, &connection.to_fd, &connection.from_fd,
+                                command ? &stderr_fd : NULL, &cause)) {
     wpl_set_error(error, WPL_CAUSE_NO_DEVICE, _("The worker cannot be started: %s."),
                   cause->message);
     return NULL;
   }
   connection.to = wpl_sink_new_for_fd(connection.to_fd);
   connection.received = g_string_new(NULL);
+  connection.folder = g_steal_pointer(&folder);
   connection.relay = command ? wpl_stderr_relay_new(stderr_fd) : NULL;
   return g_memdup2(&connection, sizeof connection);
 }
@@ -104,6 +111,7 @@ void wpl_connection_close(WplConnection *connection, int64_t grace_ns) {
     }
   }
   close(connection->from_fd);
+  g_clear_pointer(&connection->folder, wpl_build_folder_remove);
   g_clear_pointer(&connection->relay, wpl_stderr_relay_free);
   g_string_free(connection->received, TRUE);
   g_free(connection);

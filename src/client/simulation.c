@@ -3,12 +3,11 @@
 #include "base/i18n.h"
 #include "base/plain-text.h"
 #include "client/private-library.h"
+#include "kernel/build-folder.h"
 #include "kernel/compiled.h"
 #include "toolchain/headers.h"
 
 #include <errno.h>
-#include <ftw.h>
-#include <stdio.h>
 #include <string.h>
 
 #define RUNTIME_NAME "libwarpline-simulator.so"
@@ -16,7 +15,6 @@
 
 WplSimulation *wpl_simulation_new(const WplSimulationOrder *order, GError **error) {
   g_autoptr(WplSimulation) self = g_new0(WplSimulation, 1);
-  g_autofree char *pattern = g_build_filename(g_get_tmp_dir(), "warpline-simulate-XXXXXX", NULL);
   self->order = order;
   self->runtime = wpl_private_library_find(RUNTIME_NAME);
   if (!self->runtime) {
@@ -25,12 +23,13 @@ WplSimulation *wpl_simulation_new(const WplSimulationOrder *order, GError **erro
                   RUNTIME_NAME);
     return NULL;
   }
-  if (!g_mkdtemp(pattern)) {
+  g_autofree char *folder = wpl_build_folder_new(NULL);
+  if (!folder) {
     wpl_set_error(error, WPL_CAUSE_BAD_FILE, _("Cannot make a folder to build in, in “%s”: %s."),
                   g_get_tmp_dir(), g_strerror(errno));
     return NULL;
   }
-  self->folder = g_canonicalize_filename(pattern, NULL);
+  self->folder = g_canonicalize_filename(folder, NULL);
   self->program = g_build_filename(self->folder, "program", NULL);
   self->text_path = order->text ? g_build_filename(self->folder, WPL_KERNEL_FILE, NULL) : NULL;
   if (order->text && !g_file_set_contents_full(self->text_path, order->text, -1,
@@ -40,16 +39,9 @@ WplSimulation *wpl_simulation_new(const WplSimulationOrder *order, GError **erro
   return self->clang ? g_steal_pointer(&self) : NULL;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
-  remove(path);
-  return 0;
-}
-
 void wpl_simulation_free(WplSimulation *self) {
   g_clear_pointer(&self->clang, wpl_clang_free);
-  if (self->folder)
-    nftw(self->folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-  g_free(self->folder);
+  g_clear_pointer(&self->folder, wpl_build_folder_remove);
   g_free(self->runtime);
   g_free(self->program);
   g_free(self->text_path);

@@ -10,7 +10,8 @@ WplBuildFolder *wpl_build_folder_new(GError **error) {
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
-  return remove(path);
+  remove(path);
+  return 0;
 }
 
 void wpl_build_folder_remove(WplBuildFolder *folder) {

@@ -1,5 +1,4 @@
-/* A temporary folder for one use of clang. It lasts no longer, since the worker is often killed
- * between builds. */
+/* A temporary folder for one use of clang, or for all that one worker makes. */
 #pragma once
 
 #include "base/base.h"

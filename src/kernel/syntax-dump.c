@@ -7,6 +7,8 @@
 #include "toolchain/clang.h"
 
 #include <inttypes.h>
+#include <signal.h>
+#include <stdatomic.h>
 #include <string.h>
 
 #define MAX_LINES_BYTES (32 * WPL_MIB)
@@ -168,29 +170,64 @@ static bool condense(GInputStream *dump, Condenser *self, GCancellable *cancella
                          wpl_fail(error, WPL_CAUSE_TOO_BIG, "%s", cause->message));
 }
 
+/* A clang that reads the headers, and then waits for a text. */
+typedef struct {
+  WplBuildFolder *folder;
+  GSubprocess *process;
+} Parser;
+
+static void parser_free(Parser *self) {
+  if (self->process) {
+    g_subprocess_force_exit(self->process);
+    g_subprocess_wait(self->process, NULL, NULL);
+    g_object_unref(self->process);
+  }
+  g_clear_pointer(&self->folder, wpl_build_folder_remove);
+  g_free(self);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Parser, parser_free)
+
+static Parser *parser_new(GError **error) {
+  g_autoptr(Parser) self = g_new0(Parser, 1);
+  self->folder = wpl_build_folder_new(error);
+  g_autoptr(WplClang) clang = self->folder ? wpl_clang_new(self->folder, error) : NULL;
+  self->process = clang ? wpl_clang_start_dump(clang, WPL_TEXT_NAMESPACE, error) : NULL;
+  return self->process ? g_steal_pointer(&self) : NULL;
+}
+
+static _Atomic(Parser *) ready;
+
+void wpl_syntax_dump_get_ready(void) {
+  if (!ready)
+    ready = parser_new(NULL);
+}
+
+void wpl_syntax_dump_stand_down(void) {
+  Parser *parser = atomic_exchange(&ready, NULL);
+  if (parser)
+    parser_free(parser);
+}
+
 char *wpl_syntax_dump(const WplSource *source, GCancellable *cancellable, GError **error) {
-  g_autoptr(WplBuildFolder) folder = wpl_build_folder_new(error);
-  g_autoptr(WplClang) clang = folder ? wpl_clang_new(folder, error) : NULL;
-  if (!clang)
+  g_autoptr(Parser) parser = atomic_exchange(&ready, NULL) ?: parser_new(error);
+  if (!parser)
     return NULL;
   g_autofree char *prelude = wpl_prelude_for(source->text, true);
   g_autofree char *head = g_strconcat(strstr(source->code, "swap") ? "#include <utility>\n" : "",
                                       prelude, "namespace " WPL_TEXT_NAMESPACE " {\n", NULL);
   g_autofree char *whole = g_strconcat(head, source->text, "\n\n}\n", NULL);
-  g_autofree char *path = g_build_filename(folder, "text.cu", NULL);
-  g_autoptr(GSubprocess) process =
-      g_file_set_contents_full(path, whole, -1, G_FILE_SET_CONTENTS_NONE, 0600, error)
-          ? wpl_clang_start_dump(clang, path, WPL_TEXT_NAMESPACE, error)
-          : NULL;
-  if (!process)
-    return NULL;
+  GOutputStream *text = g_subprocess_get_stdin_pipe(parser->process);
+  /* A clang that has ended gives an empty dump, and is found out when it compiles. */
+  signal(SIGPIPE, SIG_IGN);
+  g_output_stream_write_all(text, whole, strlen(whole), NULL, cancellable, NULL);
+  g_output_stream_close(text, NULL, NULL);
+
   g_autoptr(GString) lines = g_string_new(NULL);
   g_autoptr(GString) member = g_string_new(NULL);
   g_autoptr(GArray) opened = g_array_new(FALSE, FALSE, sizeof(int));
-  const bool ok =
-      condense(g_subprocess_get_stdout_pipe(process),
-               &(Condenser){lines, (int64_t)strlen(head), member, opened}, cancellable, error);
-  g_subprocess_force_exit(process);
-  g_subprocess_wait(process, NULL, NULL);
-  return ok ? g_string_free(g_steal_pointer(&lines), FALSE) : NULL;
+  return condense(g_subprocess_get_stdout_pipe(parser->process),
+                  &(Condenser){lines, (int64_t)strlen(head), member, opened}, cancellable, error)
+             ? g_string_free(g_steal_pointer(&lines), FALSE)
+             : NULL;
 }

@@ -128,6 +128,15 @@ static char *job_file(const WplClang *clang, const char *name) {
   return g_strdup_printf("%s/%d-%s", clang->folder, clang->n_jobs, name);
 }
 
+/* Without this, a program that prints a value which nothing has written is compiled to a crash. */
+static const char *flag_for_unwritten_values(const WplClang *clang) {
+  g_autofree char *version = NULL;
+  g_spawn_sync(NULL, (char **)LIST(clang->program, "-dumpversion"), NULL,
+               G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &version, NULL, NULL, NULL);
+  return g_str_has_prefix(version ?: "", "14.") ? "-disable-noundef-analysis"
+                                                : "-no-enable-noundef-analysis";
+}
+
 static bool start_host(const WplClang *clang, WplStep *step, const WplClangJob *job,
                        const char *counted, const char *checked, const char *object,
                        GError **error) {
@@ -138,7 +147,8 @@ static bool start_host(const WplClang *clang, WplStep *step, const WplClangJob *
          start(clang, step, job,
                LIST("--cuda-host-only", "-c", "-O2", "-gline-tables-only", "-gdwarf-4", "-fPIC",
                     "-ffp-contract=off", "-fno-strict-aliasing", "-Xclang",
-                    "-fcuda-include-gpubinary", "-Xclang", list),
+                    flag_for_unwritten_values(clang), "-Xclang", "-fcuda-include-gpubinary",
+                    "-Xclang", list),
                object, error);
 }
 
@@ -256,16 +266,16 @@ bool wpl_clang_compile(WplClang *clang, const WplClangJob *job, WplClangResult *
   }
 }
 
-GSubprocess *wpl_clang_start_dump(WplClang *clang, const char *path, const char *name,
-                                  GError **error) {
+GSubprocess *wpl_clang_start_dump(WplClang *clang, const char *name, GError **error) {
   g_autofree char *filter = g_strconcat("-ast-dump-filter=", name, NULL);
   g_auto(GStrv) arguments =
-      command_for(clang, &(WplClangJob){path},
+      command_for(clang, &(WplClangJob){"/dev/null", LIST("-include", "/dev/stdin")},
                   LIST("--cuda-host-only", "-fsyntax-only", "-ferror-limit=0",
                        WITHOUT_SPECIAL_FUNCTIONS, "-Xclang", "-ast-dump=json", "-Xclang", filter),
                   "-");
   return g_subprocess_newv((const char *const *)arguments,
-                           G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE,
+                           G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
+                               G_SUBPROCESS_FLAGS_STDERR_SILENCE,
                            error);
 }
 

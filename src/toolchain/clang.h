@@ -44,10 +44,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WplClangResult, wpl_clang_result_clear)
 bool wpl_clang_compile(WplClang *clang, const WplClangJob *job, WplClangResult *result,
                        GCancellable *cancellable, GError **error);
 
-/* Its stdout has the syntax tree of the declaration called `name`, as JSON, whatever errors the
- * file has. */
-GSubprocess *wpl_clang_start_dump(WplClang *clang, const char *path, const char *name,
-                                  GError **error);
+/* It reads the headers, and then a text from its stdin. Its stdout has the syntax tree of the
+ * declaration called `name`, as JSON, whatever errors the text has. */
+GSubprocess *wpl_clang_start_dump(WplClang *clang, const char *name, GError **error);
 
 /* Links objects and libraries, given by path, into `program`. False with no error if that did not
  * work, and `messages` then says why; the caller frees it. */

@@ -7,6 +7,7 @@
 #include "formats/protocol.h"
 #include "kernel/nvrtc.h"
 #include "kernel/simulator-build.h"
+#include "kernel/syntax-dump.h"
 #include "worker/machine.h"
 
 #include <fcntl.h>
@@ -148,6 +149,10 @@ static void reply(Worker *worker, const GString *line) {
     wpl_run_set_error(run, refusal);
   }
   send(worker, (WplMessage){WPL_MESSAGE_RUN, .run = run});
+  /* Another text is likely to follow, except in a marking. */
+  const WplSourceRequest *source = message && message->request ? &message->request->source : NULL;
+  if (source && source->text && !source->syntax && !source->is_one_case)
+    wpl_syntax_dump_get_ready();
 }
 
 /* Ends the process once stdin closes, even in the middle of a kernel or a stuck driver call. */
@@ -218,6 +223,7 @@ int main(int argc, char **argv) {
 
   worker.leaving = true;
   g_thread_join(watcher);
+  wpl_syntax_dump_stand_down();
   wpl_machine_free(worker.machine);
   wpl_solver_free(worker.solver);
   wpl_sink_free(worker.out);

@@ -192,6 +192,14 @@ static void test_lanes_print_together(void) {
   assert_shell("warpline simulate a.cu", 0, "[0123]");
 }
 
+static void test_host_prints_unwritten_values(void) {
+  if (!need_clang())
+    return;
+  write_file("a.cu", "int main() { int *a = (int *)malloc(16), *b = new int[4], c[4];\n"
+                     "  printf(\"%d %d %d\\n\", a[1], b[1], c[1]); puts(\"went on\"); }\n");
+  assert_shell("warpline simulate a.cu", 0, "went on");
+}
+
 static void test_arrays_of_variable_length(void) {
   if (!need_clang())
     return;
@@ -351,6 +359,7 @@ int main(int argc, char **argv) {
     g_test_add_data_func(path, &mistakes[i], test_mistake);
   }
   g_test_add_func("/cli/simulate/lanes-print-together", test_lanes_print_together);
+  g_test_add_func("/cli/simulate/host-prints-unwritten-values", test_host_prints_unwritten_values);
   g_test_add_func("/cli/simulate/arrays-of-variable-length", test_arrays_of_variable_length);
   g_test_add_func("/cli/simulate/managed-variables", test_managed_variables);
   g_test_add_func("/cli/simulate/wide-products", test_wide_products);
