@@ -52,6 +52,9 @@ static void put_traced_facts(WplJsonWriter *writer, const WplSpan *span,
                 {"correlation", span->correlation ? (int64_t)span->correlation : WPL_UNKNOWN},
                 {"registers per thread", detail->registers},
                 {"shared memory", detail->shared_bytes},
+                /* The event's own thread is one of a lane's rows. */
+                {"host process", span->kind == WPL_SPAN_HOST ? detail->pid : WPL_UNKNOWN},
+                {"host thread", span->kind == WPL_SPAN_HOST ? detail->tid : WPL_UNKNOWN},
                 {"range", detail->is_range ? 1 : WPL_UNKNOWN}};
   const char *memory = wpl_names_get(wpl_host_memory_names, (int)detail->memory);
   for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)

@@ -25,6 +25,8 @@ typedef enum {
   KEY_SHARED,
   KEY_MEMORY,
   KEY_RANGE,
+  KEY_HOST_PROCESS,
+  KEY_HOST_THREAD,
   KEY_GRID,
   KEY_BLOCK,
   KEY_SKIPPED,
@@ -61,6 +63,8 @@ static const struct {
     {WORD("shared memory"), KEY_SHARED},
     {WORD("host memory"), KEY_MEMORY},
     {WORD("range"), KEY_RANGE},
+    {WORD("host process"), KEY_HOST_PROCESS},
+    {WORD("host thread"), KEY_HOST_THREAD},
     {WORD("grid"), KEY_GRID},
     {WORD("block"), KEY_BLOCK},
     /* The profilers' bookkeeping, which differs for every event and tells a person nothing. */
@@ -227,6 +231,8 @@ static WplHostMemory read_memory(const WplJsonToken *token) {
 static int64_t *number_of(WplTraceEvent *event, Key key) {
   static const size_t offsets[KEY_KEPT] = {
       [KEY_DEVICE] = offsetof(WplTraceEvent, detail.device),
+      [KEY_HOST_PROCESS] = offsetof(WplTraceEvent, detail.pid),
+      [KEY_HOST_THREAD] = offsetof(WplTraceEvent, detail.tid),
       [KEY_STREAM] = offsetof(WplTraceEvent, stream),
       [KEY_CORRELATION] = offsetof(WplTraceEvent, correlation),
       [KEY_BYTES] = offsetof(WplTraceEvent, bytes),

@@ -98,6 +98,14 @@ static void test_numbered_calls(void) {
   assert_first_finding(run, "sync", 9 * (5 + 300 + 20), "aten::item.");
 }
 
+static void test_exported_trace_keeps_its_operators(void) {
+  write_job("job.json", (SyntheticJob){10, 20, 1000, .reads_loss = true});
+  assert_shell("warpline export job.json -o again.json", 0, "");
+  g_autoptr(WplRun) run = open_job("again.json");
+  g_autoptr(GArray) totals = wpl_range_totals_of(run, WPL_WHOLE_TRACE);
+  g_assert_cmpint(total_named(totals, "forward")->kernel_ns, ==, 11 * MS);
+}
+
 #define EVENT(category, name, ts, dur, correlation)                                                \
   "{\"ph\":\"X\",\"cat\":\"" category "\",\"name\":\"" name "\",\"pid\":1,\"tid\":1,\"ts\":" #ts   \
   ",\"dur\":" #dur ",\"args\":{\"correlation\":" #correlation "}},"
@@ -262,6 +270,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/training/numbered-calls", test_numbered_calls);
   g_test_add_func("/training/wait-is-not-blamed-for-the-past",
                   test_wait_is_not_blamed_for_the_past);
+  g_test_add_func("/training/exported-trace-keeps-its-operators",
+                  test_exported_trace_keeps_its_operators);
   g_test_add_func("/training/uneven-start", test_uneven_start);
   g_test_add_func("/training/host-that-runs-ahead", test_host_that_runs_ahead);
   g_test_add_func("/training/ranks", test_ranks);
