@@ -112,7 +112,6 @@ static double flops_of(const WplVersion *version) {
 
 static bool can_place(const WplVersion *version, const WplRun *current) {
   return wpl_version_kernel_ns(version) > 0 &&
-         !wpl_near_timer_floor(version->measured, wpl_version_kernel_ns(version)) &&
          version->measured->totals.kinds[WPL_SPAN_KERNEL].bytes > 0 &&
          !wpl_route_is_in_place(wpl_request_route(&version->measured->request)) &&
          g_strcmp0(version->measured->device.name, current->device.name) == 0;
@@ -142,6 +141,7 @@ bool wpl_roofline_of(const GArray *versions, WplRoofline *roofline) {
         roofline->counts_flops ? flops_of(point->version) : (double)MAX(run->request.size, 1);
     point->per_byte = count / (double)size_bytes;
     point->per_s = count * WPL_NS_PER_S / (double)wpl_version_kernel_ns(point->version);
+    point->is_rough = wpl_near_timer_floor(run, wpl_version_kernel_ns(point->version));
     roofline->is_cached |= size_bytes <= device->cache_bytes;
   }
   return has_current;

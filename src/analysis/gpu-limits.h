@@ -54,6 +54,7 @@ typedef struct {
   const WplVersion *version;
   double per_byte; /* operations for each byte of the inputs and the output */
   double per_s;
+  bool is_rough; /* its time is near the timer's floor */
 } WplRooflinePoint;
 
 typedef struct {

@@ -273,6 +273,17 @@ static void add_counted_figures(GArray *facts, const WplRun *run) {
                   wpl_format_share(MIN(wpl_counts_active_share(&counts), 1)).text);
 }
 
+/* Whoever wrote a kernel can change only its own time. */
+static void add_kernel_figures(GArray *facts, const WplRun *run) {
+  const int64_t own_ns = run->totals.kinds[WPL_SPAN_KERNEL].duration_ns;
+  const int64_t solution_ns = wpl_run_kernel(run)->solution_ns;
+  wpl_facts_add(facts, _("in the kernel"), "%s%s", wpl_near_timer_floor(run, own_ns) ? "≈" : "",
+                wpl_format_time(own_ns).text);
+  if (run->status == WPL_STATUS_PASS && solution_ns > 0)
+    wpl_facts_add(facts, _("the solution’s time"), "%s",
+                  wpl_format_ratio((double)own_ns / (double)solution_ns).text);
+}
+
 GArray *wpl_run_figures(const WplRun *run) {
   const WplTotals *totals = &run->totals;
   const int64_t noise_ns = wpl_spread_noise_ns(&run->spread);
@@ -281,11 +292,17 @@ GArray *wpl_run_figures(const WplRun *run) {
   if (wpl_run_time_ns(run) < 0)
     return facts;
 
+  const bool is_own_kernel =
+      wpl_run_is_kernel(run) && totals->kinds[WPL_SPAN_KERNEL].duration_ns > 0;
+  if (is_own_kernel)
+    add_kernel_figures(facts, run);
   wpl_facts_add(facts,
                 noise_ns >= 0
                     ? wpl_text_printf(_("end to end, ± %s"), wpl_format_time(noise_ns).text).text
                     : _("end to end"),
                 "%s", wpl_format_time(wpl_run_time_ns(run)).text);
+  if (is_own_kernel)
+    return facts;
   if (wpl_run_is_trace(run) && totals->computing_ns > 0)
     wpl_facts_add(facts, _("in kernels"), "%s",
                   wpl_format_share(wpl_run_share(run, totals->computing_ns)).text);

@@ -136,18 +136,19 @@ static char *describe_occupancy(const GArray *versions) {
 static char *describe_roofline(const GArray *versions) {
   WplRoofline roofline;
   if (!wpl_roofline_of(versions, &roofline))
-    return g_strdup(
-        _("It needs a right result from a GPU, in device memory, at a size that can be timed."));
+    return g_strdup(_("It needs a right result from a GPU, in device memory."));
   const WplRooflinePoint *point = roofline.points;
   while (point + 1 < roofline.points + roofline.n_points && !point->version->is_current)
     point++;
   const double roof = wpl_roofline_at(&roofline, point->per_byte);
   g_autofree char *name = wpl_printable(point->version->name);
-  g_autofree char *sentence =
-      g_strdup_printf(roof < roofline.peak_bytes_per_s * point->per_byte
-                          ? _("%s reaches %s of the roof, which there is the GPU’s arithmetic.")
-                          : _("%s reaches %s of the roof, which there is the memory’s speed."),
-                      name, wpl_text_printf("%.0f%%", 100 * point->per_s / roof).text);
+  g_autofree char *sentence = g_strdup_printf(
+      roof < roofline.peak_bytes_per_s * point->per_byte
+          ? _("%s reaches %s of the roof, which there is the GPU’s arithmetic.")
+          : _("%s reaches %s of the roof, which there is the memory’s speed."),
+      name,
+      wpl_text_printf(point->is_rough ? _("roughly %.0f%%") : "%.0f%%", 100 * point->per_s / roof)
+          .text);
   return g_strconcat(sentence,
                      roofline.is_cached
                          ? _(" The data fits the cache, which is faster; a larger size "

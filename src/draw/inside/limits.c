@@ -80,33 +80,34 @@ static int compare_highest_first(const void *a, const void *b) {
   return (left < right) - (left > right);
 }
 
-/* Versions of one kernel lie close together, so their names stand in a column beside the plot. */
+static void paint_dot(const WplCanvas *canvas, double x, double y, const WplVersion *version) {
+  cairo_t *cr = canvas->painter->cr;
+  cairo_new_path(cr);
+  cairo_arc(cr, x, y, (version->is_current ? 0.34 : 0.22) * canvas->em, 0, 2 * G_PI);
+  wpl_set_color(cr, version->is_current    ? canvas->active
+                    : version->is_solution ? canvas->written
+                                           : canvas->colors.dim_text);
+  cairo_fill(cr);
+}
+
+/* Versions of one kernel lie close together, so their names stand beside the plot, in the same
+ * order. */
 static void paint_points(const WplCanvas *canvas, WplRoofline *roofline, const Plot *plot,
                          WplRect names) {
-  cairo_t *cr = canvas->painter->cr;
   qsort(roofline->points, roofline->n_points, sizeof *roofline->points, compare_highest_first);
   for (size_t i = 0; i < roofline->n_points; i++) {
     const WplRooflinePoint *point = &roofline->points[i];
-    const WplColor color = point->version->is_current    ? canvas->active
-                           : point->version->is_solution ? canvas->written
-                                                         : canvas->colors.dim_text;
-    const double x = x_of(plot, point->per_byte);
-    const double y = y_of(plot, point->per_s);
     const WplRect row = wpl_rect_cut_top(&names, 1.2 * canvas->em);
-    cairo_arc(cr, x, y, (point->version->is_current ? 0.36 : 0.26) * canvas->em, 0, 2 * G_PI);
-    wpl_set_color(cr, color);
-    cairo_fill(cr);
+    paint_dot(canvas, x_of(plot, point->per_byte), y_of(plot, point->per_s), point->version);
     if (row.height < 1.1 * canvas->em)
       continue;
-    wpl_canvas_line(canvas,
-                    (WplRect){x, y, row.x - 0.3 * canvas->em - x, wpl_rect_middle_y(row) - y},
-                    color, true);
-    wpl_canvas_text(canvas, point->version->is_current ? WPL_FACE_LABEL : WPL_FACE_SMALL,
-                    canvas->colors.text, row, WPL_AT_START,
-                    wpl_text_printf("%s, %s",
-                                    wpl_version_label(&(WplVersion){point->version->name}).text,
-                                    wpl_format_operations(point->per_s).text)
-                        .text);
+    paint_dot(canvas, row.x - 0.5 * canvas->em, wpl_rect_middle_y(row), point->version);
+    wpl_canvas_text(
+        canvas, point->version->is_current ? WPL_FACE_LABEL : WPL_FACE_SMALL, canvas->colors.text,
+        row, WPL_AT_START,
+        wpl_text_printf("%s, %s%s", wpl_version_label(&(WplVersion){point->version->name}).text,
+                        point->is_rough ? "≈" : "", wpl_format_operations(point->per_s).text)
+            .text);
   }
 }
 
@@ -132,7 +133,7 @@ void wpl_paint_roofline(WplCanvas *canvas, WplRect rect) {
   wpl_rect_cut_bottom(&rect, 1.2 * em);
   wpl_rect_cut_left(&rect, 3 * em);
   WplRect names = wpl_rect_cut_right(&rect, MIN(10 * em, 0.4 * rect.width));
-  wpl_rect_cut_left(&names, em);
+  wpl_rect_cut_left(&names, 1.4 * em);
   wpl_rect_cut_top(&names, names.height - 1.21 * em * (double)roofline.n_points);
   const Plot plot = plot_for(&roofline, rect);
   paint_axes(canvas, &plot);

@@ -99,6 +99,9 @@ static void test_roofline(void) {
   g_assert_cmpfloat_with_epsilon(roofline.points[0].per_s, 6e10, 1);
   g_assert_cmpfloat_with_epsilon(wpl_roofline_at(&roofline, 0.5), 5e11, 1);
   g_assert_cmpfloat_with_epsilon(wpl_roofline_at(&roofline, 1000), 2 * 128 * 132 * 2e9, 1);
+  g_assert_false(roofline.points[0].is_rough);
+  right->timer_floor_ns = 50 * US;
+  g_assert_true(wpl_roofline_of(versions, &roofline) && roofline.points[0].is_rough);
   right->status = WPL_STATUS_FAIL;
   g_assert_false(wpl_roofline_of(versions, &roofline));
 }

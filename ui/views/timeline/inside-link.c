@@ -5,6 +5,9 @@
 
 #define GAP 10
 
+/* A label beside a bar is at most so many times as wide as the button. */
+#define LABEL_WIDTHS 2.2
+
 /* That holds all of the kernels of the last run, or one with no width. */
 static WplRect kernel_bars(const WplLayout *layout) {
   const size_t track = layout->timeline->n_tracks - 1;
@@ -24,8 +27,8 @@ static WplRect kernel_bars(const WplLayout *layout) {
   return bars;
 }
 
-/* Left of the bars, where no label goes; else right of them, or on the end of one that fills the
- * lane. */
+/* Left of the bars, and of a label that had no room on their right; else right of them, or on the
+ * end of one that fills the lane. */
 static gboolean place(WplTimelineView *view, GtkWidget *button, GdkRectangle *place) {
   const WplLayout *layout = wpl_timeline_view_get_layout(view);
   const WplRect bars = layout ? kernel_bars(layout) : (WplRect){0};
@@ -37,7 +40,12 @@ static gboolean place(WplTimelineView *view, GtkWidget *button, GdkRectangle *pl
   gtk_widget_set_child_visible(button, is_shown);
   if (!is_shown)
     return TRUE;
-  const double left = bars.x - GAP - size.width;
+  const double label = LABEL_WIDTHS * size.width;
+  const double right_room = layout->plot.x + layout->plot.width - bars.x - bars.width;
+  const double beside = bars.x - GAP - size.width;
+  const double left = MAX(right_room, bars.width) < label
+                          ? MIN(beside, MAX(beside - label, layout->plot.x))
+                          : beside;
   place->x =
       (int)(left >= layout->plot.x ? left : layout->plot.x + layout->plot.width - size.width - GAP);
   place->y = (int)(bars.y + (bars.height - size.height) / 2);
