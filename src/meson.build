@@ -165,6 +165,7 @@ formats_lib = static_library('wpl-formats',
   'kernel/source.c',
   'kernel/syntax-dump.c',
   'kernel/tasks.c',
+  'kernel/tile-side.c',
   dependencies: [core_dep, gio_deps, yajl_dep, sqlite_dep, dl_dep],
 )
 formats_dep = declare_dependency(link_with: formats_lib, dependencies: [core_dep, gio_deps])

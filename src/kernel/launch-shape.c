@@ -1,6 +1,7 @@
 #include "kernel/launch-shape.h"
 
 #include "base/units.h"
+#include "kernel/tile-side.h"
 
 #include <math.h>
 #include <string.h>
@@ -125,9 +126,12 @@ static void take_usual_shape(const WplAnswer *answer, WplRequest *request) {
     request->block = shape->block[0];
     request->source.block_y = shape->block[1];
   } else if (request->block == WPL_UNKNOWN && answer->task->default_block_y > 0) {
-    request->block = answer->function->uses_y ? answer->task->default_block : FLAT_BLOCK;
+    const WplSample *task = answer->task;
+    const int64_t side =
+        wpl_tile_side(answer->reading->outline, answer->function, task->default_block_y);
+    request->block = answer->function->uses_y ? side ?: task->default_block : FLAT_BLOCK;
     request->source.block_y =
-        answer->function->uses_y ? answer->task->default_block_y : WPL_UNKNOWN;
+        answer->function->uses_y ? side ?: task->default_block_y : WPL_UNKNOWN;
   }
   if (request->source.grid == WPL_UNKNOWN) {
     request->source.grid = shape->grid[0];

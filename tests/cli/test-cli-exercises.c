@@ -62,6 +62,34 @@ static void test_learners_files(void) {
 
 #define INDEX "int i = blockIdx.x * blockDim.x + threadIdx.x;"
 
+static void test_blocks_fit_the_tile(void) {
+  static const struct {
+    int side, height;
+    const char *loop, *row;
+  } cases[] = {{32, 32, "", "y"},
+               {16, 16, "", "threadIdx.y"},
+               {32, 8, "for (int j = 0; j < S; j += blockDim.y)", "(y + j)"},
+               {32, 8, "for (int j = y; j < S; j += blockDim.y)", "j"}};
+  if (!need_clang())
+    return;
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autofree char *text = g_strdup_printf(
+        "#define S %d\n#define LOOP %s\n#define Y %s\n"
+        "__global__ void transpose(const int *in, int *out, int rows, int cols) {\n"
+        "  __shared__ int tile[S][S + 1];\n"
+        "  int x = threadIdx.x, y = threadIdx.y, left = S * blockIdx.x, top = S * blockIdx.y;\n"
+        "  LOOP if (top + Y < rows && left + x < cols)\n"
+        "    tile[Y][x] = in[(top + Y) * cols + left + x];\n"
+        "  __syncthreads();\n"
+        "  LOOP if (left + Y < cols && top + x < rows)\n"
+        "    out[(left + Y) * rows + top + x] = tile[x][Y];\n}\n",
+        cases[i].side, cases[i].loop, cases[i].row);
+    write_text("tiled.cu", text);
+    assert_shell(KERNEL "tiled.cu", 0,
+                 wpl_text_printf("blocks of %d×%d", cases[i].side, cases[i].height).text);
+  }
+}
+
 static void test_other_forms(void) {
   static const struct {
     const char *options;
@@ -154,6 +182,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/cli/exercises/listing", test_listing);
   g_test_add_func("/cli/exercises/learners-files", test_learners_files);
   g_test_add_func("/cli/exercises/other-forms", test_other_forms);
+  g_test_add_func("/cli/exercises/blocks-fit-the-tile", test_blocks_fit_the_tile);
   g_test_add_func("/cli/exercises/a-teachers-own", test_a_teachers_own);
   g_test_add_func("/cli/exercises/a-worker-without-clang", test_a_worker_without_clang);
   for (size_t i = 0; wpl_exercise_at(i); i++)
