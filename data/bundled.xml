@@ -159,6 +159,7 @@
     <file>lessons/files/transpose-padded.cu</file>
     <file>lessons/files/transpose-tiled.cu</file>
     <file>lessons/files/transpose.cu</file>
+    <file>lessons/files/transposes.warpline.gz</file>
     <file>lessons/files/two-halves.cu</file>
     <file>lessons/files/wrong-row-length.cu</file>
     <file>recordings/h100.warpline.gz</file>

@@ -101,13 +101,17 @@ bool wpl_current_occupancy(const GArray *versions, WplOccupancy *occupancy) {
   return false;
 }
 
-/* The simulator may have had fewer elements, and each is taken to cost the same. */
+/* The simulator may have had fewer elements. */
 static double flops_of(const WplVersion *version) {
   const WplRun *simulated = version->simulated;
-  return simulated && simulated->request.size > 0
-             ? (double)wpl_run_counts(simulated).flops / (double)simulated->request.size *
-                   (double)version->measured->request.size
-             : 0;
+  if (!simulated || simulated->request.size <= 0)
+    return 0;
+  const double growth =
+      wpl_run_kernel(version->measured)->complexity / wpl_run_kernel(simulated)->complexity;
+  return (double)wpl_run_counts(simulated).flops *
+         (isfinite(growth)
+              ? growth
+              : (double)version->measured->request.size / (double)simulated->request.size);
 }
 
 static bool can_place(const WplVersion *version, const WplRun *current) {

@@ -188,6 +188,9 @@ void wpl_user_kernel_measure(WplSolver *solver, const WplAnswer *answer, WplBack
     g_autofree char *complaints = wpl_console_free(harness.console);
     wpl_explain_fault(run, complaints);
   }
+  if (instance && instance->exercise->complexity)
+    run->of.kernel.complexity =
+        wpl_expression_value(instance->exercise->complexity, instance->variables);
   if (instance && follow_up.trial_size > 0)
     blame_size(run, instance, follow_up.trial_size);
   if (instance && wpl_run_is_simulated(run))

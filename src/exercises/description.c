@@ -23,7 +23,8 @@
   ROW(FORMAT, "Format") ROW(TITLE, "Title") ROW(SUMMARY, "Summary") ROW(TASK, "Task") \
   ROW(HINT, "Hint") ROW(KERNEL, "Kernel") ROW(FUNCTION, "Function") ROW(TYPE, "Type") \
   ROW(ALSO, "Also") ROW(ALLOW, "Allow") ROW(TOLERANCE, "Tolerance") ROW(WITHIN, "Within") \
-  ROW(SHOW, "Show") ROW(THREADS, "Threads") ROW(BLOCK, "Block") ROW(CHUNKS, "Chunks") \
+  ROW(SHOW, "Show") ROW(THREADS, "Threads") ROW(COMPLEXITY, "Complexity") \
+  ROW(BLOCK, "Block") ROW(CHUNKS, "Chunks") \
   ROW(SIZE, "Size") ROW(SIMULATED, "Simulated-size") ROW(CASES, "Cases") ROW(SEED, "Seed") \
   ROW(FAULTS, "Fault-points") ROW(GOAL, "Goal") ROW(WHEN, "When") ROW(POINTS, "Points")
 // clang-format on
@@ -98,6 +99,14 @@ static bool read_threads(const Parser *self, const char *text) {
       break;
   }
   return REFUSE(self, _("write it as in “%s”"), "Threads: cols, rows");
+}
+
+static bool read_complexity(const Parser *self, const char *text) {
+  const WplSignature *signature = &self->exercise->signature;
+  const WplScope scope = wpl_scope_of_values(signature, signature->n_parameters);
+  self->exercise->complexity = wpl_expression_parse(&text, &scope, self->error);
+  return self->exercise->complexity &&
+         (!*text || REFUSE(self, _("write it as in “%s”"), "Complexity: m * k * n"));
 }
 
 static bool read_cases(Parser *self, const char *text) {
@@ -191,6 +200,8 @@ static bool read_entry(Parser *self, Key key, const char *text) {
            REFUSE(self, _("that must be the name of a function"));
   case KEY_THREADS:
     return read_threads(self, text);
+  case KEY_COMPLEXITY:
+    return read_complexity(self, text);
   case KEY_BLOCK:
     return read_block(self, text);
   case KEY_CHUNKS:

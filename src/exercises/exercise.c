@@ -36,6 +36,7 @@ void wpl_exercise_free(WplExercise *exercise) {
   }
   for (size_t axis = 0; axis < WPL_MAX_EXTENTS; axis++)
     wpl_expression_free(exercise->threads[axis]);
+  wpl_expression_free(exercise->complexity);
   g_string_chunk_free(exercise->strings);
   g_ptr_array_unref(exercise->hints);
   g_array_unref(exercise->cases);

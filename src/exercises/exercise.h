@@ -43,6 +43,7 @@ struct WplExercise {
   GPtrArray *hints;
   WplSignature signature;
   WplExpression *threads[WPL_MAX_EXTENTS]; /* what a grid covers along x, y and z */
+  WplExpression *complexity;               /* what its arithmetic grows with; NULL for the size */
   int64_t block_z;
   GArray *cases; /* of WplCase; the first has the simulator's default size */
   GArray *goals; /* of WplGoal */

@@ -62,6 +62,7 @@ const WplField wpl_user_kernel_fields[] = {
     FIELD(COUNT, WplUserKernel, local_bytes),
     FIELD(COUNT, WplUserKernel, shared_bytes),
     FIELD(REAL, WplUserKernel, occupancy),
+    FIELD(REAL, WplUserKernel, complexity),
     {"other_sizes", WPL_FIELD_COUNT, offsetof(WplUserKernel, n_other_sizes)},
     FIELD(COUNT, WplUserKernel, solution_ns),
     FIELD(STRING, WplUserKernel, printed),

@@ -206,6 +206,11 @@ static bool read_runs(const Parser *parser, WplLessonStep *step, const Entry *en
   GPtrArray *runs = wpl_lesson_read_runs(parser->folder, entry->value->str, error);
   if (!runs)
     return false;
+  for (size_t i = 0; i < runs->len; i++) {
+    WplRun *run = g_ptr_array_index(runs, i);
+    if (run->origin == WPL_ORIGIN_LIVE)
+      wpl_run_mark_recorded(run);
+  }
   step->stored = step->stored ?: wpl_runs_new();
   g_ptr_array_extend_and_steal(step->stored, runs);
   return step->stored->len <= WPL_MAX_RUNS_IN_A_STEP ||

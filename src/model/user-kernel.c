@@ -11,6 +11,7 @@ const WplUserKernel wpl_no_user_kernel = {.diagnostics = &(GArray){NULL, 0},
                                           .local_bytes = WPL_UNKNOWN,
                                           .shared_bytes = WPL_UNKNOWN,
                                           .occupancy = NAN,
+                                          .complexity = NAN,
                                           .n_other_sizes = WPL_UNKNOWN,
                                           .solution_ns = WPL_UNKNOWN,
                                           .printed_bytes = WPL_UNKNOWN};

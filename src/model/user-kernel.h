@@ -40,6 +40,7 @@ typedef struct {
   int64_t local_bytes;   /* of each thread */
   int64_t shared_bytes;  /* of each block */
   double occupancy;      /* of a multiprocessor's threads, the most that can be busy; or NaN */
+  double complexity;     /* the exercise's, at this size; or NaN */
   int64_t n_other_sizes; /* at which it was right too */
   int64_t solution_ns;   /* the tuned solution's kernel time for the same work */
   char *printed;         /* by its first pass, up to the limit */

@@ -136,6 +136,12 @@ static void test_copy_of_a_bundled_lesson(void) {
                "Run it in the window");
 }
 
+static void test_opened_runs_are_labelled(void) {
+  assert_shell("warpline lessons roofline -o key.pdf && pdftotext key.pdf - | "
+               "grep '^Recording of NVIDIA.*32×32'",
+               0, "");
+}
+
 int main(int argc, char **argv) {
   g_test_init(&argc, &argv, NULL);
   g_test_add_func("/course/lesson-is-read-whole", test_lesson_is_read_whole);
@@ -148,5 +154,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/course/underscores-are-text", test_underscores_are_text);
   g_test_add_func("/course/own-code-needs-consent", test_own_code_needs_consent);
   g_test_add_func("/course/copy-of-a-bundled-lesson", test_copy_of_a_bundled_lesson);
+  g_test_add_func("/course/opened-runs-are-labelled", test_opened_runs_are_labelled);
   return g_test_run();
 }

@@ -1,4 +1,5 @@
 /* The exercises in the simulator: the bundled ones, learners' forms, and a teacher's own. */
+#include "analysis/kernel-counts.h"
 #include "exercises/catalog.h"
 #include "tests/support/processes.h"
 #include "tests/support/run-checks.h"
@@ -88,6 +89,23 @@ static void test_blocks_fit_the_tile(void) {
     assert_shell(KERNEL "tiled.cu", 0,
                  wpl_text_printf("blocks of %d×%d", cases[i].side, cases[i].height).text);
   }
+}
+
+/* The roofline scales by it. */
+static void test_flops_grow_with_complexity(gconstpointer name) {
+  if (!need_clang())
+    return;
+  double each[2];
+  for (size_t i = 0; i < G_N_ELEMENTS(each); i++) {
+    g_autoptr(Outcome) outcome =
+        shell("warpline exercises %s --answer > a.cu; " KERNEL
+              "a.cu --exercise=%s --size=%d --format=json",
+              (const char *)name, (const char *)name, i == 0 ? 64 * 64 : 127 * 127);
+    g_autoptr(GPtrArray) runs = parse_runs(outcome->out);
+    each[i] =
+        (double)wpl_run_counts(run_at(runs, 0)).flops / wpl_run_kernel(run_at(runs, 0))->complexity;
+  }
+  g_assert_cmpfloat_with_epsilon(each[1] / each[0], 1, 0.05);
 }
 
 static void test_other_forms(void) {
@@ -182,6 +200,10 @@ int main(int argc, char **argv) {
   g_test_add_func("/cli/exercises/listing", test_listing);
   g_test_add_func("/cli/exercises/learners-files", test_learners_files);
   g_test_add_func("/cli/exercises/other-forms", test_other_forms);
+  g_test_add_data_func("/cli/exercises/complexity/matmul", "matmul",
+                       test_flops_grow_with_complexity);
+  g_test_add_data_func("/cli/exercises/complexity/jacobi", "jacobi",
+                       test_flops_grow_with_complexity);
   g_test_add_func("/cli/exercises/blocks-fit-the-tile", test_blocks_fit_the_tile);
   g_test_add_func("/cli/exercises/a-teachers-own", test_a_teachers_own);
   g_test_add_func("/cli/exercises/a-worker-without-clang", test_a_worker_without_clang);

@@ -125,14 +125,17 @@ void wpl_paint_roofline(WplCanvas *canvas, WplRect rect) {
       canvas, WPL_FACE_SMALL, canvas->colors.dim_text, wpl_rect_cut_top(&rect, 1.4 * em),
       WPL_AT_START,
       wpl_text_printf(roofline.counts_flops
-                          ? _("Operations a second, by operations a byte. The roof is %s.")
-                          : _("Elements a second, by elements a byte. The roof is %s."),
+                          ? _("Operations a second, by those for a byte of data. Roof: %s.")
+                          : _("Elements a second, by those for a byte of data. Roof: %s."),
                       roofs.text)
           .text);
   wpl_rect_cut_top(&rect, 0.3 * em);
   wpl_rect_cut_bottom(&rect, 1.2 * em);
   wpl_rect_cut_left(&rect, 3 * em);
-  WplRect names = wpl_rect_cut_right(&rect, MIN(10 * em, 0.4 * rect.width));
+  double n_letters = 0;
+  for (size_t i = 0; i < roofline.n_points; i++)
+    n_letters = fmax(n_letters, (double)g_utf8_strlen(roofline.points[i].version->name, -1));
+  WplRect names = wpl_rect_cut_right(&rect, MIN((5.5 + 0.5 * n_letters) * em, 0.4 * rect.width));
   wpl_rect_cut_left(&names, 1.4 * em);
   wpl_rect_cut_top(&names, names.height - 1.21 * em * (double)roofline.n_points);
   const Plot plot = plot_for(&roofline, rect);

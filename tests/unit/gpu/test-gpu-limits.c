@@ -88,6 +88,7 @@ static void test_roofline(void) {
   g_autoptr(WplRun) right = synthetic_measured_kernel(1000000, 256, 100 * US);
   g_autoptr(WplRun) wrong = synthetic_measured_kernel(1000000, 256, 50 * US);
   WplRoofline roofline;
+  wpl_run_set_kind(simulated, WPL_RUN_KERNEL);
   simulated->request.size = 1000;
   synthetic_launch(simulated, "mine", 256, 1, (WplCounts){.flops = 6000});
   wrong->status = WPL_STATUS_FAIL;
@@ -99,6 +100,10 @@ static void test_roofline(void) {
   g_assert_cmpfloat_with_epsilon(roofline.points[0].per_s, 6e10, 1);
   g_assert_cmpfloat_with_epsilon(wpl_roofline_at(&roofline, 0.5), 5e11, 1);
   g_assert_cmpfloat_with_epsilon(wpl_roofline_at(&roofline, 1000), 2 * 128 * 132 * 2e9, 1);
+  simulated->of.kernel.complexity = 1e4;
+  right->of.kernel.complexity = 1e8;
+  g_assert_true(wpl_roofline_of(versions, &roofline));
+  g_assert_cmpfloat_with_epsilon(roofline.points[0].per_s, 6e11, 1);
   g_assert_false(roofline.points[0].is_rough);
   right->timer_floor_ns = 50 * US;
   g_assert_true(wpl_roofline_of(versions, &roofline) && roofline.points[0].is_rough);
