@@ -23,6 +23,9 @@ struct _WplClient {
   GMutex lock; /* held for a whole request */
   WplConnection *connection;
   bool has_used_cupti; /* which slows every CUDA call of that process from then on */
+  GMutex solution_lock;
+  char *solution; /* the last that was sent, and its syntax */
+  char *solution_syntax;
 };
 
 G_DEFINE_FINAL_TYPE(WplClient, wpl_client, G_TYPE_OBJECT)
@@ -182,11 +185,23 @@ static char *syntax_of(const char *text, GCancellable *cancellable) {
   return lines && strlen(lines) < WPL_JSON_MAX_TOKEN_BYTES / 2 ? g_steal_pointer(&lines) : NULL;
 }
 
+static char *syntax_of_solution(WplClient *self, const char *text, GCancellable *cancellable) {
+  if (!text)
+    return NULL;
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->solution_lock);
+  if (!self->solution_syntax || !g_str_equal(self->solution, text)) {
+    g_free(self->solution);
+    g_free(self->solution_syntax);
+    self->solution = g_strdup(text);
+    self->solution_syntax = syntax_of(text, cancellable);
+  }
+  return g_strdup(self->solution_syntax);
+}
+
 /* A worker elsewhere may have no clang, and no worker has an opened exercise's solution. A
  * marking's worker gets neither: it lives in a sandbox, outside which a student's text is not even
  * parsed. */
-static void add_what_worker_lacks(const WplClient *self, WplRequest *request,
-                                  GCancellable *cancellable) {
+static void add_what_worker_lacks(WplClient *self, WplRequest *request, GCancellable *cancellable) {
   WplSourceRequest *source = &request->source;
   if (!wpl_request_is_kernel(request) || source->is_one_case)
     return;
@@ -196,7 +211,7 @@ static void add_what_worker_lacks(const WplClient *self, WplRequest *request,
   if (!self->worker_command)
     return;
   source->syntax = syntax_of(source->text, cancellable);
-  source->solution_syntax = syntax_of(source->solution, cancellable);
+  source->solution_syntax = syntax_of_solution(self, source->solution, cancellable);
 }
 
 static double timeout_of(const WplRequest *request) {
@@ -270,6 +285,9 @@ static void wpl_client_finalize(GObject *object) {
   WplClient *self = WPL_CLIENT(object);
   disconnect(self, FAREWELL_NS);
   g_mutex_clear(&self->lock);
+  g_mutex_clear(&self->solution_lock);
+  g_free(self->solution);
+  g_free(self->solution_syntax);
   g_free(self->worker_command);
   G_OBJECT_CLASS(wpl_client_parent_class)->finalize(object);
 }
@@ -280,6 +298,7 @@ static void wpl_client_class_init(WplClientClass *class) {
 
 static void wpl_client_init(WplClient *self) {
   g_mutex_init(&self->lock);
+  g_mutex_init(&self->solution_lock);
 }
 
 WplClient *wpl_client_new(const char *worker_command) {

@@ -141,6 +141,17 @@ static void test_falling_back(void) {
   assert_shell("WARPLINE_CLANG=/none " KERNEL "k.cu", 3, "needs clang");
 }
 
+static void test_nothing_is_left_behind(void) {
+  if (!need_clang())
+    return;
+  write_kernel(HEAD INDEX RIGHT "}\n");
+  assert_shell("mkdir own-tmp; TMPDIR=$PWD/own-tmp " KERNEL "k.cu && rmdir own-tmp", 0, "PASS");
+  assert_shell(
+      "sed 's/if (i < n)/for (volatile int j = 1; j;) if (i < n)/' k.cu >loop.cu; mkdir own-tmp; "
+      "TMPDIR=$PWD/own-tmp timeout -s INT 3 " KERNEL "k.cu loop.cu; rmdir own-tmp",
+      0, "");
+}
+
 static void test_what_needs_times(void) {
   assert_shell("warpline sweep add-int --device=simulator", 2, "needs times");
   assert_shell("warpline run add-int --device=simulator --strategy=fastest", 3, "needs times");
@@ -175,6 +186,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/cli/simulator-device/printing-and-looping", test_printing_and_looping);
   g_test_add_func("/cli/simulator-device/diagnostics", test_diagnostics);
   g_test_add_func("/cli/simulator-device/falling-back", test_falling_back);
+  g_test_add_func("/cli/simulator-device/nothing-is-left-behind", test_nothing_is_left_behind);
   g_test_add_func("/cli/simulator-device/what-needs-times", test_what_needs_times);
   g_test_add_func("/cli/simulator-device/released-peers", test_released_peers);
   return g_test_run();

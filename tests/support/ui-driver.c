@@ -35,7 +35,7 @@ static GLogWriterOutput write_log(GLogLevelFlags level, const GLogField *fields,
 
 void ui_init(void) {
   g_log_set_writer_func(write_log, NULL, NULL);
-  /* For the worker that simulates on the side. */
+  /* For the real worker. */
   g_autofree char *programs = g_test_build_filename(G_TEST_BUILT, "..", "src", NULL);
   g_autofree char *path = g_strconcat(programs, ":", g_getenv("PATH"), NULL);
   g_setenv("PATH", path, TRUE);
@@ -235,9 +235,9 @@ void ui_type(const char *name, const char *text) {
 }
 
 WplWindow *ui_open(const char *script) {
-  g_autofree char *worker = built_command(script ? "scripted-worker" : "../src/warpline-worker");
+  g_autofree char *worker = built_command("scripted-worker");
   g_autofree char *command =
-      script ? g_strdup_printf("env WPL_SCRIPT=%s %s", script, worker) : g_strdup(worker);
+      script ? g_strdup_printf("env WPL_SCRIPT=%s %s", script, worker) : NULL;
   window = wpl_window_new(GTK_APPLICATION(application), command);
   g_object_add_weak_pointer(G_OBJECT(window), (void **)&window);
   g_set_weak_pointer(&session, wpl_window_get_session(window));

@@ -60,8 +60,11 @@ static void go_through(const WplLesson *lesson, bool is_live, size_t *n_shots) {
         shoot(lesson, n_shots);
       press("Page_Down");
     }
-    g_assert_true((is_live || wpl_lesson_step(lesson, i)->stored) ==
-                  !strstr(slide(), "\nRecording of NVIDIA"));
+    const GPtrArray *stored = wpl_lesson_step(lesson, i)->stored;
+    const WplRun *kept = stored ? g_ptr_array_index(stored, 0) : NULL;
+    const bool is_recording =
+        kept ? kept->origin == WPL_ORIGIN_RECORDING && !wpl_run_is_simulated(kept) : !is_live;
+    g_assert_true(is_recording == (strstr(slide(), "\nRecording of NVIDIA") != NULL));
     g_assert_null(strstr(slide(), "beforehand"));
     g_assert_null(strstr(slide(), "CPU ("));
     shoot(lesson, n_shots);
