@@ -200,6 +200,23 @@ static void test_host_prints_unwritten_values(void) {
   assert_shell("warpline simulate a.cu", 0, "went on");
 }
 
+static void test_large_host_arrays_are_fresh(void) {
+#ifdef __SANITIZE_ADDRESS__
+  g_test_skip("the sanitizer has a malloc() of its own");
+#else
+  if (!need_clang())
+    return;
+  write_file("a.cu", "__global__ void k(int *a) { a[blockIdx.x * 256 + threadIdx.x] = 7; }\n"
+                     "int main() { int *a, n = 1 << 16, sum = 0;\n"
+                     "  for (int i = 0; i < 3; i++) {\n"
+                     "    cudaMalloc(&a, 4 * n); k<<<n / 256, 256>>>(a); cudaFree(a); }\n"
+                     "  volatile int *fresh = (int *)malloc(4 * n);\n"
+                     "  for (int i = 0; i < n; i++) sum |= fresh[i];\n"
+                     "  printf(\"[%d]\", sum); }\n");
+  assert_shell("warpline simulate a.cu", 0, "[0]");
+#endif
+}
+
 static void test_arrays_of_variable_length(void) {
   if (!need_clang())
     return;
@@ -360,6 +377,7 @@ int main(int argc, char **argv) {
   }
   g_test_add_func("/cli/simulate/lanes-print-together", test_lanes_print_together);
   g_test_add_func("/cli/simulate/host-prints-unwritten-values", test_host_prints_unwritten_values);
+  g_test_add_func("/cli/simulate/large-host-arrays-are-fresh", test_large_host_arrays_are_fresh);
   g_test_add_func("/cli/simulate/arrays-of-variable-length", test_arrays_of_variable_length);
   g_test_add_func("/cli/simulate/managed-variables", test_managed_variables);
   g_test_add_func("/cli/simulate/wide-products", test_wide_products);
