@@ -190,9 +190,11 @@
     <file>simulator/include/warpline/lane-groups.h</file>
     <file>simulator/include/warpline/maths.h</file>
     <file>simulator/include/warpline/more-maths.h</file>
+    <file>simulator/include/warpline/philox.h</file>
     <file>simulator/include/warpline/variable-arrays.h</file>
     <file>simulator/include/warpline/vectors.h</file>
     <file>simulator/include/warpline/warps.h</file>
     <file>simulator/include/warpline/xorwow-jumps.inc</file>
+    <file>simulator/include/warpline/xorwow.h</file>
   </gresource>
 </gresources>

@@ -45,7 +45,7 @@ static const struct {
     {"^cub($|/)", "CUB"},
     {"^(cutlass|cute)($|/)", "CUTLASS"},
     {"^cuda($|/)", "libcu++"},
-    {"^(curand|CURAND_)", N_("cuRAND beyond the device's default generator")},
+    {"^(curand|CURAND_)", N_("cuRAND beyond the device's XORWOW and Philox generators")},
     {"^(nvcuda|wmma)$", N_("tensor cores")},
     {"^(__)?nv_(bfloat16|fp8)|^__.*bfloat16", N_("bfloat16 and 8-bit floats")},
     {"^__pipeline_|memcpy_async", N_("asynchronous copies within a kernel")},

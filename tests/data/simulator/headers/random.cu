@@ -3,9 +3,10 @@
 
 #include <curand_kernel.h>
 
+template <class State>
 __global__ void print_numbers(unsigned long long seed, unsigned long long sequence,
                               unsigned long long offset) {
-  curandState state;
+  State state;
   curand_init(seed, sequence, offset, &state);
   printf("%u", curand(&state));
   printf(" %.9g", curand_uniform(&state));
@@ -15,6 +16,23 @@ __global__ void print_numbers(unsigned long long seed, unsigned long long sequen
   for (int i = 0; i < 2; i++)
     printf(" %.9f", curand_normal_double(&state));
   printf("\n");
+}
+
+__global__ void print_fours(unsigned long long offset) {
+  curandStatePhilox4_32_10_t state;
+  curand_init(99, 5, offset, &state);
+  const uint4 whole = curand4(&state);
+  const float4 uniform = curand_uniform4(&state), normal = curand_normal4(&state);
+  skipahead(~0ULL, &state);
+  skipahead_sequence(3, &state);
+  printf("%u %u %.9g %.9g %.3f %.3f %u\n", whole.x, whole.w, uniform.y, uniform.w, normal.x,
+         normal.w, curand(&state));
+}
+
+template <class State> void print_all() {
+  print_numbers<State><<<1, 1>>>(1234, 0, 0);
+  print_numbers<State><<<1, 1>>>(1234, 1, 0);
+  print_numbers<State><<<1, 1>>>(0x123456789abcdefULL, 1000003, 77);
 }
 
 __global__ void skip() {
@@ -34,9 +52,10 @@ __global__ void skip() {
 }
 
 int main() {
-  print_numbers<<<1, 1>>>(1234, 0, 0);
-  print_numbers<<<1, 1>>>(1234, 1, 0);
-  print_numbers<<<1, 1>>>(0x123456789abcdefULL, 1000003, 77);
+  print_all<curandState>();
+  print_all<curandStatePhilox4_32_10_t>();
+  print_fours<<<1, 1>>>(0);
+  print_fours<<<1, 1>>>(~0ULL);
   skip<<<1, 4>>>();
   return verdict();
 }
