@@ -4,6 +4,7 @@
 #include "engine/timings.h"
 #include "engine/user-kernel-request.h"
 #include "exercises/goals.h"
+#include "explain/request-text.h"
 #include "kernel/hints.h"
 #include "kernel/launch-shape.h"
 #include "kernel/tasks.h"
@@ -171,6 +172,31 @@ static void blame_size(WplRun *run, const WplInstance *whole, int64_t size) {
       wpl_format_plural(run->request.size, "%s element", "%s elements").text, shown, cause);
 }
 
+/* A kernel that fills shared memory for one shape of block runs past it, or leaves gaps, in
+ * another. */
+static void doubt_block(const WplAnswer *answer, WplRun *run) {
+  bool strays = false;
+  for (size_t i = 0; i < run->faults->len; i++) {
+    const WplFault *fault = &g_array_index(run->faults, WplFault, i);
+    strays |= fault->kind == WPL_FAULT_OUT_OF_BOUNDS || fault->kind == WPL_FAULT_UNINITIALIZED;
+  }
+  bool has_shared = false;
+  WPL_FOR_EACH_BELOW (each, answer->function->node)
+    has_shared |= wpl_node_is(each, "CUDASharedAttr");
+  if (!answer->has_usual_block || !strays || !has_shared || run->request.block <= 0)
+    return;
+  wpl_diagnostics_add(
+      run->of.kernel.diagnostics, WPL_SEVERITY_NOTE,
+      wpl_source_line(answer->reading->source, answer->function->node->begin),
+      wpl_text_printf(_("Nothing says what blocks it is written for, so it got %s."),
+                      wpl_launch_text(&run->request).text)
+          .text,
+      wpl_text_printf(_("If its shared memory is sized for others, name them in a comment, as in "
+                        "“// launch: block=%s”."),
+                      run->request.source.block_y > 0 ? "16x16" : "512")
+          .text);
+}
+
 void wpl_user_kernel_measure(WplSolver *solver, const WplAnswer *answer, WplBackend *backend,
                              WplRun *run, const WplFocus *focus, const WplProgress *progress) {
   const WplSample sample = wpl_task_widened(answer->task, &run->request);
@@ -188,6 +214,7 @@ void wpl_user_kernel_measure(WplSolver *solver, const WplAnswer *answer, WplBack
     g_autofree char *complaints = wpl_console_free(harness.console);
     wpl_explain_fault(run, complaints);
   }
+  doubt_block(answer, run);
   if (instance && instance->exercise->complexity)
     run->of.kernel.complexity =
         wpl_expression_value(instance->exercise->complexity, instance->variables);

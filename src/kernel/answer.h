@@ -37,6 +37,7 @@ typedef struct {
   WplBinding binding;
   int64_t own_size; /* the only one at which it works, or 0 */
   WplLaunchRule rule;
+  bool has_usual_block; /* since neither the request nor the text asks for one */
   const WplFunction *kernels[WPL_MAX_ENTRIES]; /* these two are set by compiling */
   WplProgram *program;
 } WplAnswer;

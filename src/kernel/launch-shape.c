@@ -120,8 +120,9 @@ static WplHostValue first_block_of(const WplAnswer *answer, const WplInstance *i
   return wpl_host_as_dim3(wpl_host_integer(FLAT_BLOCK));
 }
 
-static void take_usual_shape(const WplAnswer *answer, WplRequest *request) {
+static void take_usual_shape(WplAnswer *answer, WplRequest *request) {
   const WplShape *shape = &answer->reading->source->shape;
+  answer->has_usual_block = request->block == WPL_UNKNOWN && shape->block[0] <= 0;
   if (request->block == WPL_UNKNOWN && shape->block[0] > 0) {
     request->block = shape->block[0];
     request->source.block_y = shape->block[1];

@@ -91,6 +91,19 @@ static void test_blocks_fit_the_tile(void) {
   }
 }
 
+static void test_usual_block_is_doubted(void) {
+  if (!need_clang())
+    return;
+  write_text("k.cu",
+             "__global__ void sum(const int *in, int *out, int n) {\n"
+             "  __shared__ int part[128];\n" INDEX
+             "  part[threadIdx.x] = i < n ? in[i] : 0; __syncthreads();\n"
+             "  for (int j = 0; j < 128 && threadIdx.x == 0; j++) atomicAdd(out, part[j]);\n}\n");
+  assert_shell(KERNEL "k.cu --exercise=sum", 1, "so it got blocks of 256");
+  assert_shell(KERNEL "k.cu --exercise=sum --block=128", 0, "PASS");
+  assert_shell(KERNEL "k.cu --exercise=sum --block=256 | grep 'so it got'", 1, "");
+}
+
 /* The roofline scales by it. */
 static void test_flops_grow_with_complexity(gconstpointer name) {
   if (!need_clang())
@@ -204,6 +217,7 @@ int main(int argc, char **argv) {
                        test_flops_grow_with_complexity);
   g_test_add_data_func("/cli/exercises/complexity/jacobi", "jacobi",
                        test_flops_grow_with_complexity);
+  g_test_add_func("/cli/exercises/usual-block-is-doubted", test_usual_block_is_doubted);
   g_test_add_func("/cli/exercises/blocks-fit-the-tile", test_blocks_fit_the_tile);
   g_test_add_func("/cli/exercises/a-teachers-own", test_a_teachers_own);
   g_test_add_func("/cli/exercises/a-worker-without-clang", test_a_worker_without_clang);
