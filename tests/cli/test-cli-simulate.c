@@ -213,7 +213,7 @@ static void test_large_host_arrays_are_fresh(void) {
                      "  volatile int *fresh = (int *)malloc(4 * n);\n"
                      "  for (int i = 0; i < n; i++) sum |= fresh[i];\n"
                      "  printf(\"[%d]\", sum); }\n");
-  assert_shell("warpline simulate a.cu", 0, "[0]");
+  assert_shell("MALLOC_PERTURB_=0 warpline simulate a.cu", 0, "[0]");
 #endif
 }
 
