@@ -101,17 +101,18 @@ bool wpl_current_occupancy(const GArray *versions, WplOccupancy *occupancy) {
   return false;
 }
 
-/* The simulator may have had fewer elements. */
+/* The simulator may have had fewer elements. An earlier release's worker gives no complexity, and
+ * the flops are then unknown. */
 static double flops_of(const WplVersion *version) {
   const WplRun *simulated = version->simulated;
   if (!simulated || simulated->request.size <= 0)
     return 0;
-  const double growth =
-      wpl_run_kernel(version->measured)->complexity / wpl_run_kernel(simulated)->complexity;
-  return (double)wpl_run_counts(simulated).flops *
-         (isfinite(growth)
-              ? growth
-              : (double)version->measured->request.size / (double)simulated->request.size);
+  const double from = wpl_run_kernel(simulated)->complexity;
+  const double to = wpl_run_kernel(version->measured)->complexity;
+  const double growth = isnan(from) && isnan(to) ? (double)version->measured->request.size /
+                                                       (double)simulated->request.size
+                                                 : to / from;
+  return isfinite(growth) ? (double)wpl_run_counts(simulated).flops * growth : 0;
 }
 
 static bool can_place(const WplVersion *version, const WplRun *current) {

@@ -101,6 +101,7 @@ static void test_roofline(void) {
   g_assert_cmpfloat_with_epsilon(wpl_roofline_at(&roofline, 0.5), 5e11, 1);
   g_assert_cmpfloat_with_epsilon(wpl_roofline_at(&roofline, 1000), 2 * 128 * 132 * 2e9, 1);
   simulated->of.kernel.complexity = 1e4;
+  g_assert_true(wpl_roofline_of(versions, &roofline) && !roofline.counts_flops);
   right->of.kernel.complexity = 1e8;
   g_assert_true(wpl_roofline_of(versions, &roofline));
   g_assert_cmpfloat_with_epsilon(roofline.points[0].per_s, 6e11, 1);
