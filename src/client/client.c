@@ -188,7 +188,7 @@ static char *syntax_of(const char *text, GCancellable *cancellable) {
 static char *syntax_of_solution(WplClient *self, const char *text, GCancellable *cancellable) {
   if (!text)
     return NULL;
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->solution_lock);
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->solution_lock);
   if (!self->solution_syntax || !g_str_equal(self->solution, text)) {
     g_free(self->solution);
     g_free(self->solution_syntax);
