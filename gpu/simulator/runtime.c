@@ -35,8 +35,8 @@ __attribute__((constructor)) static void start(int argc, char **argv) {
 #ifdef __GLIBC__
   /* Programs print their names, and the real one is different at each run. */
   argv[0] = getenv(WPL_PROGRAM_NAME_VARIABLE) ?: argv[0];
-  /* Many programs count on a large malloc() being fresh pages of zeros. Unless this is fixed, it
-   * rises as the simulator frees its own arrays, and the program gets those. */
+  /* Many programs count on a large malloc() being fresh pages of zeros. Left to itself, the
+   * threshold rises as the simulator frees its own arrays, and the program gets those. */
   mallopt(M_MMAP_THRESHOLD, 128 * WPL_KIB);
 #endif
   wpl_signals_catch();

@@ -99,9 +99,7 @@ static WplFunctionParameter *base_of(WplFunction *function, const WplNode *node)
 static void note_use(WplFunction *function, const WplNode *node) {
   const WplNode *first = wpl_node_unwrap(wpl_node_child(node, 0));
   const bool is_operator = g_str_has_suffix(node->kind, "Operator");
-  const bool assigns = wpl_node_is(node, "CompoundAssignOperator") ||
-                       (is_operator && (g_str_equal(node->detail, "=") ||
-                                        strstr(node->detail, "++") || strstr(node->detail, "--")));
+  const bool assigns = wpl_node_assigns(node);
   const bool is_atomic = wpl_node_is(node, "CallExpr") && g_str_has_prefix(first->name, "atomic");
   const bool indexes = (wpl_node_is(node, "ArraySubscriptExpr") ||
                         (is_operator && g_str_equal(node->detail, "+"))) &&

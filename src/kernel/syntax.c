@@ -78,6 +78,13 @@ const WplNode *wpl_node_find(const WplNode *node, const char *kind) {
   return NULL;
 }
 
+bool wpl_node_assigns(const WplNode *node) {
+  return wpl_node_is(node, "CompoundAssignOperator") ||
+         (g_str_has_suffix(node->kind, "Operator") &&
+          (g_str_equal(node->detail, "=") || strstr(node->detail, "++") ||
+           strstr(node->detail, "--")));
+}
+
 bool wpl_node_is_wrapper(const WplNode *node) {
   static const char *const kinds[] = {"ParenExpr",
                                       "ConstantExpr",

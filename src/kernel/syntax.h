@@ -49,6 +49,9 @@ const WplNode *wpl_node_last_child(const WplNode *node);
 /* The first child of that kind, or NULL. */
 const WplNode *wpl_node_find(const WplNode *node, const char *kind);
 
+/* Whether it changes its first child: by =, by += and its kin, or by ++ or --. */
+bool wpl_node_assigns(const WplNode *node);
+
 /* Whether it is a cast, brackets or the like, around its last child. */
 bool wpl_node_is_wrapper(const WplNode *node);
 

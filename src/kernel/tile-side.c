@@ -5,17 +5,12 @@
 #define MAX_SIDE 32
 #define MAX_PADDING 4
 
-static bool is_change(const WplNode *node) {
-  return wpl_node_is(node, "CompoundAssignOperator") || g_str_equal(node->detail, "=") ||
-         g_str_has_suffix(node->detail, "++");
-}
-
 /* Whether it is threadIdx's x or y and no more, itself or through one variable. */
 static bool is_thread_index(const WplOutline *outline, const WplFunction *kernel,
                             const WplNode *index) {
   const WplNode *variable = wpl_outline_declaration(outline, wpl_node_unwrap(index));
   WPL_FOR_EACH_BELOW (each, kernel->node)
-    if (variable && is_change(each) &&
+    if (variable && wpl_node_assigns(each) &&
         wpl_outline_declaration(outline, wpl_node_unwrap(wpl_node_child(each, 0))) == variable)
       return false;
   const WplNode *value = variable ?: index;

@@ -90,6 +90,11 @@ static void paint_dot(const WplCanvas *canvas, double x, double y, const WplVers
   cairo_fill(cr);
 }
 
+static WplText point_label(const WplRooflinePoint *point) {
+  return wpl_text_printf("%s, %s%s", wpl_version_label(&(WplVersion){point->version->name}).text,
+                         point->is_rough ? "≈" : "", wpl_format_operations(point->per_s).text);
+}
+
 /* Versions of one kernel lie close together, so their names stand beside the plot, in the same
  * order. */
 static void paint_points(const WplCanvas *canvas, WplRoofline *roofline, const Plot *plot,
@@ -102,12 +107,8 @@ static void paint_points(const WplCanvas *canvas, WplRoofline *roofline, const P
     if (row.height < 1.1 * canvas->em)
       continue;
     paint_dot(canvas, row.x - 0.5 * canvas->em, wpl_rect_middle_y(row), point->version);
-    wpl_canvas_text(
-        canvas, point->version->is_current ? WPL_FACE_LABEL : WPL_FACE_SMALL, canvas->colors.text,
-        row, WPL_AT_START,
-        wpl_text_printf("%s, %s%s", wpl_version_label(&(WplVersion){point->version->name}).text,
-                        point->is_rough ? "≈" : "", wpl_format_operations(point->per_s).text)
-            .text);
+    wpl_canvas_text(canvas, point->version->is_current ? WPL_FACE_LABEL : WPL_FACE_SMALL,
+                    canvas->colors.text, row, WPL_AT_START, point_label(point).text);
   }
 }
 
@@ -132,10 +133,11 @@ void wpl_paint_roofline(WplCanvas *canvas, WplRect rect) {
   wpl_rect_cut_top(&rect, 0.3 * em);
   wpl_rect_cut_bottom(&rect, 1.2 * em);
   wpl_rect_cut_left(&rect, 3 * em);
-  double n_letters = 0;
+  double widest = 0;
   for (size_t i = 0; i < roofline.n_points; i++)
-    n_letters = fmax(n_letters, (double)g_utf8_strlen(roofline.points[i].version->name, -1));
-  WplRect names = wpl_rect_cut_right(&rect, MIN((5.5 + 0.5 * n_letters) * em, 0.4 * rect.width));
+    widest = fmax(
+        widest, wpl_canvas_measure(canvas, WPL_FACE_LABEL, point_label(&roofline.points[i]).text));
+  WplRect names = wpl_rect_cut_right(&rect, MIN(widest + 1.6 * em, 0.4 * rect.width));
   wpl_rect_cut_left(&names, 1.4 * em);
   wpl_rect_cut_top(&names, names.height - 1.21 * em * (double)roofline.n_points);
   const Plot plot = plot_for(&roofline, rect);
