@@ -7,7 +7,6 @@
 #include "kernel/compiled.h"
 #include "toolchain/headers.h"
 
-#include <errno.h>
 #include <string.h>
 
 #define RUNTIME_NAME "libwarpline-simulator.so"
@@ -23,10 +22,11 @@ WplSimulation *wpl_simulation_new(const WplSimulationOrder *order, GError **erro
                   RUNTIME_NAME);
     return NULL;
   }
-  g_autofree char *folder = wpl_build_folder_new(NULL);
+  g_autoptr(GError) cause = NULL;
+  g_autofree char *folder = wpl_build_folder_new(&cause);
   if (!folder) {
-    wpl_set_error(error, WPL_CAUSE_BAD_FILE, _("Cannot make a folder to build in, in “%s”: %s."),
-                  g_get_tmp_dir(), g_strerror(errno));
+    wpl_set_error(error, WPL_CAUSE_BAD_FILE, _("Cannot make a folder to build in. %s."),
+                  cause->message);
     return NULL;
   }
   self->folder = g_canonicalize_filename(folder, NULL);
