@@ -300,7 +300,7 @@ static void wpl_editor_init(WplEditor *self) {
                    "smart-home-end", GTK_SOURCE_SMART_HOME_END_BEFORE, "show-line-numbers", TRUE,
                    "show-line-marks", TRUE, "wrap-mode", GTK_WRAP_WORD_CHAR, "left-margin", 8,
                    "right-margin", 12, "top-margin", 4, "bottom-margin", 8, "pixels-above-lines", 3,
-                   "pixels-below-lines", 3, NULL);
+                   "pixels-below-lines", 3, "pixels-inside-wrap", 5, NULL);
   add_marks(self);
   wpl_widget_set_name_for_readers(self->view, _("Your kernel. Ctrl+Tab leaves it."));
   gtk_widget_add_css_class(GTK_WIDGET(self->view), "editor");

@@ -46,8 +46,8 @@ static gboolean place(WplTimelineView *view, GtkWidget *button, GdkRectangle *pl
   const double left = MAX(right_room, bars.width) < label
                           ? MIN(beside, MAX(beside - label, layout->plot.x))
                           : beside;
-  place->x =
-      (int)(left >= layout->plot.x ? left : layout->plot.x + layout->plot.width - size.width - GAP);
+  const double end = bars.x + bars.width + (right_room >= size.width + 2 * GAP ? right_room : 0);
+  place->x = (int)(left >= layout->plot.x ? left : end - size.width - GAP);
   place->y = (int)(bars.y + (bars.height - size.height) / 2);
   return TRUE;
 }
