@@ -9,7 +9,7 @@
 #define LABEL_WIDTHS 2.2
 
 /* That holds all of the kernels of the last run, or one with no width. */
-static WplRect kernel_bars(const WplLayout *layout) {
+static WplRect kernel_bars(const WplLayout *layout, size_t *n_bars) {
   const size_t track = layout->timeline->n_tracks - 1;
   const WplRun *run = layout->timeline->tracks[track].run;
   WplRect bars = {0};
@@ -21,6 +21,7 @@ static WplRect kernel_bars(const WplLayout *layout) {
         run->spans.items[wpl_layout_bar(layout, row, 0)->span].kind != WPL_SPAN_KERNEL)
       continue;
     const double left = wpl_layout_bar(layout, row, 0)->left;
+    *n_bars = row->n_items;
     return (WplRect){left, row->y, wpl_layout_bar(layout, row, row->n_items - 1)->right - left,
                      row->height};
   }
@@ -31,7 +32,8 @@ static WplRect kernel_bars(const WplLayout *layout) {
  * end of one that fills the lane. */
 static gboolean place(WplTimelineView *view, GtkWidget *button, GdkRectangle *place) {
   const WplLayout *layout = wpl_timeline_view_get_layout(view);
-  const WplRect bars = layout ? kernel_bars(layout) : (WplRect){0};
+  size_t n_bars = 0;
+  const WplRect bars = layout ? kernel_bars(layout, &n_bars) : (WplRect){0};
   GtkRequisition size;
   gtk_widget_get_preferred_size(button, NULL, &size);
   *place = (GdkRectangle){0, 0, size.width, size.height};
@@ -46,7 +48,9 @@ static gboolean place(WplTimelineView *view, GtkWidget *button, GdkRectangle *pl
   const double left = MAX(right_room, bars.width) < label
                           ? MIN(beside, MAX(beside - label, layout->plot.x))
                           : beside;
-  const double end = bars.x + bars.width + (right_room >= size.width + 2 * GAP ? right_room : 0);
+  /* Among many bars it keeps to the edge, where it hides the fewest. */
+  const bool is_on_bar = n_bars == 1 && right_room < size.width + 2 * GAP;
+  const double end = bars.x + bars.width + (is_on_bar ? 0 : right_room);
   place->x = (int)(left >= layout->plot.x ? left : end - size.width - GAP);
   place->y = (int)(bars.y + (bars.height - size.height) / 2);
   return TRUE;
